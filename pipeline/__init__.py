@@ -1,0 +1,1 @@
+"""Recipes, the pipeline graph, its runner and the command line."""

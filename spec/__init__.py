@@ -1,0 +1,1 @@
+"""The shared vocabulary: recipes, tasks, policies, thresholds and release manifests."""

@@ -1,0 +1,62 @@
+"""A recipe declares the columns, tasks, encoder, schedule and gate of a run."""
+
+from collections import Counter
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from evenhand.spec.base import Name, Section
+from evenhand.spec.data import Data
+from evenhand.spec.manifest import FLAGGED, TOO_LONG
+from evenhand.spec.policy import Policy
+from evenhand.spec.task import Task
+from evenhand.spec.thresholds import ThresholdGoals
+from evenhand.spec.training import Training
+
+
+class Report(Section):
+    """What report.html may show."""
+
+    quote_comments: bool = True
+    """Quote the worst mistakes, with phone numbers and e-mail addresses masked."""
+
+
+class Recipe(Section):
+    """Everything that a run needs besides its data."""
+
+    name: Name = "evenhand"
+    """The title of the report and the model card."""
+    language: str = Field(default="en", pattern="^[a-z]{2,3}$")
+    """The comments' language, as an ISO 639 code."""
+    data: Data = Data()
+    tasks: dict[Name, Task] = Field(min_length=1)
+    """By name. The first that is not an identity task is the main one."""
+    encoder: str = Field(default="sentence-transformers/all-MiniLM-L6-v2", min_length=1)
+    """A BERT checkpoint: its name on the Hugging Face hub, or a folder."""
+    pooling: Literal["cls", "mean"] = "mean"
+    """What the heads read: the pooled [CLS] token, or the mean of all tokens."""
+    window: int = Field(default=128, ge=16)
+    """Tokens in a scoring window. A longer comment scores the highest of its overlapping windows."""
+    seed: int = Field(default=0, ge=0, lt=2**31)
+    """Seeds the heads, the batches and dropout. It never moves a row between splits."""
+    train: Training = Training()
+    thresholds: ThresholdGoals = ThresholdGoals()
+    gate: Policy = Policy()
+    report: Report = Report()
+
+    @model_validator(mode="after")
+    def _tasks_fit_together(self) -> Self:
+        if all(task.identity for task in self.tasks.values()):
+            raise ValueError("every task is an identity task; add the main one")
+        if len(self.tasks[self.main].columns) > 1:
+            raise ValueError(f"the main task, {self.main}, has several columns; give it one")
+        names = [output for name, task in self.tasks.items() for output in task.outputs(name)]
+        output, count = Counter([*names, FLAGGED, TOO_LONG]).most_common(1)[0]
+        if count > 1:
+            raise ValueError(f'two outputs would be named "{output}"; rename a task or a column')
+        return self
+
+    @property
+    def main(self) -> str:
+        """The task that the gate judges, which is also the name of its score."""
+        return next(name for name, task in self.tasks.items() if not task.identity)
