@@ -1,0 +1,8 @@
+"""The most that a file may hold. docs/your-data.md states these."""
+
+COMMENT_CHARACTERS = 100_000
+ROW_CHARACTERS = 2_000_000
+COLUMNS = 2_000
+# A sheet is the one format that is read whole.
+WORKBOOK_BYTES = 300_000_000
+SHEET_CELLS = 20_000_000
