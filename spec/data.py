@@ -1,13 +1,15 @@
 """Which columns of a user's file hold what, and their names in the table of examples."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from evenhand.spec.base import Name, Section
 
 SPLITS = ("train", "validation", "test")
 TRUE_FROM = 0.5
+# What every line of the server's file of suggested scores holds, besides a key for each output.
+FEEDBACK_KEYS = ("id", "time", "text")
 
 
 def label_column(output: str) -> str:
@@ -25,6 +27,8 @@ class Data(Section):
     """The column of comments."""
     id: Name | None = None
     """A column that identifies a comment. Without one, the id is a hash of the text."""
+    time: Name | None = None
+    """A column of when each decision was made. Among rows with the same id, the latest wins."""
     split: Name | None = None
     """A column of train, validation or test. Without one, a hash of the text decides."""
     validation_share: float = Field(default=0.1, gt=0, lt=0.5)
@@ -37,3 +41,11 @@ class Data(Section):
     """The identities that the gate assesses."""
     identities_from: Literal["columns", "terms"] = "columns"
     """Whether identities are columns of the file, or groups of the built-in term list found in the text."""
+
+    @model_validator(mode="after")
+    def _keys_fit_together(self) -> Self:
+        if self.time and not self.id:
+            raise ValueError("time orders the decisions about one comment, so it needs id too")
+        if len(set(self.identities)) < len(self.identities):
+            raise ValueError("an identity is listed twice")
+        return self

@@ -1,0 +1,44 @@
+"""Comments without labels, for pretraining or distillation."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from evenhand.corpus.cells import as_text
+from evenhand.corpus.layout import check_lengths, has_text
+from evenhand.corpus.splits import Hashes, among, text_hashes
+from evenhand.corpus.table import Table, open_table
+
+
+class Unlabelled:
+    """Iterates over arrays of texts. `notes` then counts the rows that were dropped."""
+
+    def __init__(self, table: Table, text_column: str, held_out: Hashes) -> None:
+        self._table, self._column, self._held_out = table, text_column, held_out
+        self.notes: list[str] = []
+
+    def __iter__(self) -> Iterator[pa.StringArray]:
+        dropped: Counter[str] = Counter()
+        for piece in self._table.pieces([self._column]):
+            texts = as_text(piece.batch.column(0))
+            check_lengths(texts, piece)
+            written = texts.filter(has_text(texts))
+            unseen = written.filter(~among(text_hashes(written.to_pylist()), self._held_out))
+            dropped["having no text"] += len(texts) - len(written)
+            dropped["matching a validation or test text"] += len(written) - len(unseen)
+            if len(unseen):
+                yield unseen
+        self.notes = self._table.notes + [
+            f"{self._table.name}: rows dropped for {why}: {count:,}"
+            for why, count in dropped.items()
+            if count
+        ]
+
+
+def unlabelled_texts(source: str | Path, text_column: str, held_out: Hashes | Collection[int]) -> Unlabelled:
+    """The texts that match no held-out one. `held_out` is `Examples.held_out`, or `text_hashes` of those texts."""
+    hashes = np.unique(np.fromiter(held_out, np.uint64, len(held_out)))
+    return Unlabelled(open_table(source, [text_column]), text_column, hashes)
