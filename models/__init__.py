@@ -1,0 +1,1 @@
+"""Tokenizers, encoders, the multi-task model, its training loop and its export."""

@@ -1,0 +1,1 @@
+"""Assembling, importing, judging, publishing and rolling back a release."""

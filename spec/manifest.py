@@ -9,6 +9,9 @@ from evenhand.spec.thresholds import Calibration, Thresholds
 
 EXTRAS = "assets.extra"
 MANIFEST = f"{EXTRAS}/evenhand.json"
+MODEL_CARD = f"{EXTRAS}/model_card.md"
+RECIPE = f"{EXTRAS}/recipe.yaml"
+DEFAULT_WINDOW = 128
 
 INPUT = "text"
 FLAGGED = "flagged"

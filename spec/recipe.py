@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from evenhand.spec.base import Name, Section
 from evenhand.spec.data import Data
-from evenhand.spec.manifest import FLAGGED, TOO_LONG
+from evenhand.spec.manifest import DEFAULT_WINDOW, FLAGGED, TOO_LONG
 from evenhand.spec.policy import Policy
 from evenhand.spec.task import Task
 from evenhand.spec.thresholds import ThresholdGoals
@@ -35,7 +35,7 @@ class Recipe(Section):
     """A BERT checkpoint: its name on the Hugging Face hub, or a folder."""
     pooling: Literal["cls", "mean"] = "mean"
     """What the heads read: the pooled [CLS] token, or the mean of all tokens."""
-    window: int = Field(default=128, ge=16)
+    window: int = Field(default=DEFAULT_WINDOW, ge=16)
     """Tokens in a scoring window. A longer comment scores the highest of its overlapping windows."""
     seed: int = Field(default=0, ge=0, lt=2**31)
     """Seeds the heads, the batches and dropout. It never moves a row between splits."""

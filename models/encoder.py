@@ -1,0 +1,176 @@
+"""BERT's one forward pass, for training and for export. Its dense layers see only the real tokens."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import keras
+import tensorflow as tf
+
+from evenhand.models import kernels
+from evenhand.models.packing import Heads, Packing
+from evenhand.spec.runtime import Precision
+
+Pooling = Literal["cls", "mean"]
+
+
+@dataclass(frozen=True)
+class Shape:
+    vocabulary: int
+    positions: int
+    layers: int
+    heads: int
+    width: int
+    inner_width: int
+    epsilon: float = 1e-12
+
+
+class Affine(keras.layers.Layer):
+    """The weights of a dense layer (a matrix and a bias) or of a normalisation (two vectors)."""
+
+    def __init__(self, *shape: int, name: str) -> None:
+        super().__init__(name=name)
+        self.scale = self.add_weight(shape=shape, initializer="zeros", name="scale")
+        self.shift = self.add_weight(shape=shape[-1:], initializer="zeros", name="shift")
+        self.built = True
+
+
+class Block(keras.layers.Layer):
+    """The weights of one transformer layer."""
+
+    def __init__(self, width: int, inner_width: int, name: str) -> None:
+        super().__init__(name=name)
+        self.query, self.key, self.value, self.attended = (
+            Affine(width, width, name=part) for part in ("query", "key", "value", "attended")
+        )
+        self.attention_norm = Affine(width, name="attention_norm")
+        self.widen = Affine(width, inner_width, name="widen")
+        self.narrow = Affine(inner_width, width, name="narrow")
+        self.output_norm = Affine(width, name="output_norm")
+        self.built = True
+
+
+class Encoder(keras.layers.Layer):
+    """Padded token ids and their lengths in; a float32 vector for each sequence out."""
+
+    def __init__(self, shape: Shape, pooling: Pooling, dropout: float = 0.0, seed: int = 0) -> None:
+        super().__init__(name="encoder")
+        self.shape, self.pooling, self.dropout = shape, pooling, dropout
+        self.precision: Precision = "float32"
+        self.frozen = False
+        self.seeds = keras.random.SeedGenerator(seed)
+        self.tokens = self.add_weight(
+            shape=(shape.vocabulary, shape.width), initializer="zeros", name="tokens"
+        )
+        self.positions = self.add_weight(
+            shape=(shape.positions, shape.width), initializer="zeros", name="positions"
+        )
+        self.segments = self.add_weight(shape=(2, shape.width), initializer="zeros", name="segments")
+        self.embedding_norm = Affine(shape.width, name="embedding_norm")
+        self.blocks = [Block(shape.width, shape.inner_width, f"block_{i}") for i in range(shape.layers)]
+        self.pooler = Affine(shape.width, shape.width, name="pooler") if pooling == "cls" else None
+        self.built = True
+
+    @contextmanager
+    def computing(self, precision: Precision, frozen: bool = False) -> Iterator[None]:
+        """Sets how graphs traced inside compute. Frozen weights are constants, which oneDNN lays out once."""
+        before = self.precision, self.frozen
+        self.precision, self.frozen = precision, frozen
+        try:
+            yield
+        finally:
+            self.precision, self.frozen = before
+
+    def compute_output_spec(self, token_ids: Any, lengths: Any, training: bool = False) -> Any:
+        return keras.KerasTensor((None, self.shape.width))
+
+    def call(self, token_ids: tf.Tensor, lengths: tf.Tensor, training: bool = False) -> tf.Tensor:
+        run = Pass(self, lengths, training)
+        x = run.embed(token_ids)
+        if self.pooler is None:
+            for block in self.blocks:
+                x = run.block(block, x)
+            sequence = tf.where(run.packing.live, run.packing.sequence, -1)
+            sums = tf.math.unsorted_segment_sum(tf.cast(x, tf.float32), sequence, tf.size(lengths))
+            return sums / tf.cast(lengths, tf.float32)[:, None]
+        for block in self.blocks:
+            x = run.block(block, x, first_only=block is self.blocks[-1])
+        return tf.tanh(tf.matmul(tf.cast(x, tf.float32), self.pooler.scale.value) + self.pooler.shift.value)
+
+
+class Pass:
+    """One batch on its way through an encoder."""
+
+    def __init__(self, encoder: Encoder, lengths: tf.Tensor, training: bool) -> None:
+        self.encoder, self.training = encoder, training
+        self.dtype = tf.as_dtype(encoder.precision)
+        self.packing = Packing.of(lengths, training)
+        self.head_size = encoder.shape.width // encoder.shape.heads
+        self.heads = Heads(self.packing, encoder.shape.heads, self.head_size, training)
+        self.mask = tf.where(self.packing.real, 0.0, -1e9)[:, None, None, :]
+        self.seeds: list[tf.Tensor] = []
+        if training:
+            drawn = keras.random.randint([3 * len(encoder.blocks) + 1], 0, 2**31 - 1, seed=encoder.seeds)
+            self.seeds = tf.unstack(tf.cast(drawn, tf.uint32))
+
+    def embed(self, token_ids: tf.Tensor) -> tf.Tensor:
+        encoder, packing = self.encoder, self.packing
+        position = tf.where(packing.live, packing.position, 0)
+        ids = tf.gather_nd(token_ids, tf.stack([packing.sequence, position], 1))
+        x = tf.gather(encoder.tokens.value, ids) + tf.gather(encoder.positions.value, position)
+        x = tf.cast(x + encoder.segments.value[0], self.dtype)
+        return self._apply(
+            kernels.embedding_norm, x, *self._norm(encoder.embedding_norm), **self._norm_settings()
+        )
+
+    def block(self, block: Block, x: tf.Tensor, first_only: bool = False) -> tf.Tensor:
+        """With `first_only`, only [CLS] asks a question, and only its row comes back."""
+        keys, values = (self.heads.split(self._dense(x, part)) for part in (block.key, block.value))
+        if first_only:
+            x = tf.gather(x, self.packing.row[:, 0])
+            queries = tf.reshape(
+                self._dense(x, block.query), [-1, self.encoder.shape.heads, 1, self.head_size]
+            )
+        else:
+            queries = self.heads.split(self._dense(x, block.query))
+        scores = tf.matmul(queries, keys, transpose_b=True)
+        weights = self._apply(
+            kernels.attention_weights, scores, scale=self.head_size**-0.5, mask=self.mask, **self._dropout()
+        )
+        context = tf.matmul(weights, values)
+        context = tf.reshape(context, [-1, x.shape[1]]) if first_only else self.heads.merge(context)
+        x = self._residual(context, block.attended, x, block.attention_norm)
+        return self._residual(
+            self._dense(x, block.widen, kernels.biased_gelu), block.narrow, x, block.output_norm
+        )
+
+    def _dense(self, x: tf.Tensor, dense: Affine, kernel: kernels.Kernel = kernels.biased) -> tf.Tensor:
+        return self._apply(kernel, tf.matmul(x, self._read(dense.scale)), self._read(dense.shift))
+
+    def _residual(self, x: tf.Tensor, dense: Affine, residual: tf.Tensor, norm: Affine) -> tf.Tensor:
+        product, bias = tf.matmul(x, self._read(dense.scale)), self._read(dense.shift)
+        return self._apply(
+            kernels.residual_norm, product, bias, residual, *self._norm(norm), **self._norm_settings()
+        )
+
+    def _norm(self, norm: Affine) -> tuple[tf.Tensor, tf.Tensor]:
+        return self._read(norm.scale), self._read(norm.shift)
+
+    def _norm_settings(self) -> dict[str, Any]:
+        return {"epsilon": self.encoder.shape.epsilon, **self._dropout()}
+
+    def _dropout(self) -> dict[str, Any]:
+        return {"seed": self.seeds.pop() if self.training else None, "rate": self.encoder.dropout}
+
+    def _apply(self, kernel: kernels.Kernel, *inputs: tf.Tensor, **settings: Any) -> tf.Tensor:
+        return (kernels.compiled(kernel) if self.training else kernel)(*inputs, **settings)
+
+    def _read(self, weight: keras.Variable) -> tf.Tensor:
+        if self.encoder.frozen:
+            with tf.init_scope():
+                value = weight.numpy().astype(self.dtype.as_numpy_dtype)
+            return tf.constant(value)
+        # Training's kernels work in float32 inside, so they take vectors unrounded.
+        exact = self.training and weight.ndim == 1
+        return tf.cast(tf.convert_to_tensor(weight.value), tf.float32 if exact else self.dtype)

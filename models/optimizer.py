@@ -1,0 +1,69 @@
+"""AdamW that skips idle heads, and touches only the embedding rows that a batch used."""
+
+from collections.abc import Sequence
+
+import tensorflow as tf
+
+BETA_1, BETA_2 = 0.9, 0.999
+MAX_GRADIENT_NORM = 1.0
+
+
+class AdamW(tf.Module):
+    def __init__(
+        self, weights: Sequence[tf.Variable], table: tf.Variable, epsilon: float, decay: float
+    ) -> None:
+        """`table` is the token embedding, which is not among `weights`."""
+        super().__init__()
+        self._weights, self._table, self._epsilon, self._decay = list(weights), table, epsilon, decay
+        self.means = [tf.Variable(tf.zeros(weight.shape)) for weight in weights]
+        self.squares = [tf.Variable(tf.zeros(weight.shape)) for weight in weights]
+        self.updates = tf.Variable(tf.zeros([len(weights)]))
+        self.table_squares = tf.Variable(tf.zeros(table.shape))
+        self.table_last_used = tf.Variable(tf.zeros([table.shape[0], 1]))
+        self.steps = tf.Variable(0.0)
+
+    def apply(
+        self,
+        gradients: Sequence[tf.Tensor],
+        active: tf.Tensor,
+        table_gradient: tf.IndexedSlices,
+        rate: tf.Tensor,
+    ) -> None:
+        """A weight whose entry in `active` is 0 stays as it is, and so do its moments."""
+        rows, place = tf.unique(table_gradient.indices)
+        row_gradients = tf.math.unsorted_segment_sum(table_gradient.values, place, tf.size(rows))
+        dense = [tf.convert_to_tensor(gradient) for gradient in gradients]
+        (row_gradients, *dense), _ = tf.clip_by_global_norm([row_gradients, *dense], MAX_GRADIENT_NORM)
+        self._update_rows(rows, row_gradients, rate)
+
+        updates = tf.maximum(self.updates.assign_add(active), 1)
+        scalars = (rate * active, BETA_1**updates, BETA_2**updates, BETA_1**active, BETA_2**active)
+        each = zip(self._weights, self.means, self.squares, dense, *map(tf.unstack, scalars), strict=True)
+        for weight, mean, square, gradient, own_rate, power_1, power_2, beta_1, beta_2 in each:
+            if weight.shape.rank > 1 and self._decay:
+                weight.assign(weight * (1 - own_rate * self._decay))
+            tf.raw_ops.ResourceApplyAdam(
+                var=weight.handle,
+                m=mean.handle,
+                v=square.handle,
+                beta1_power=power_1,
+                beta2_power=power_2,
+                lr=own_rate,
+                beta1=beta_1,
+                beta2=beta_2,
+                # The op adds epsilon before the bias correction, and Adam's definition after it.
+                epsilon=self._epsilon * tf.sqrt(1 - power_2),
+                grad=gradient,
+            )
+
+    def _update_rows(self, rows: tf.Tensor, gradients: tf.Tensor, rate: tf.Tensor) -> None:
+        """Adam spreads a gradient over the next steps through its momentum. A row gets that sum at once,
+        and catches up on the decay that it missed, so a rare word learns as it would under dense updates."""
+        step = self.steps.assign_add(1)
+        idle = step - tf.gather(self.table_last_used, rows)
+        squares = tf.gather(self.table_squares, rows) * BETA_2**idle + (1 - BETA_2) * tf.square(gradients)
+        move = gradients / (tf.sqrt(squares / (1 - BETA_2**step)) + self._epsilon)
+        values = tf.gather(self._table, rows) * (1 - rate * self._decay) ** idle - rate * move
+        self.table_last_used.scatter_nd_update(rows[:, None], tf.fill(tf.shape(idle), step))
+        self.table_squares.scatter_nd_update(rows[:, None], squares)
+        self._table.scatter_nd_update(rows[:, None], values)

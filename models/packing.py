@@ -1,0 +1,75 @@
+"""Moves between a batch's real tokens, one to a row, and the padded layout that attention needs."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import tensorflow as tf
+
+# XLA compiles a training kernel once for each shape, so training rounds its shapes up to a few sizes.
+WIDTH_STEP = 16
+ROW_STEPS_IN_AN_OCTAVE = 8
+SMALLEST_ROW_STEP = 128
+
+
+@dataclass(frozen=True)
+class Packing:
+    """Indices for one batch, computed once and used by every layer.
+
+    In training there is always a filler row and a padding slot. Each names the other, and no loss
+    depends on either, so both always have a gradient of zero.
+    """
+
+    real: tf.Tensor
+    """[batch, width]: whether a slot holds a token."""
+    row: tf.Tensor
+    """[batch, width]: each slot's row."""
+    sequence: tf.Tensor
+    """[rows]: each row's place in the batch."""
+    position: tf.Tensor
+    """[rows]: each row's place in its sequence."""
+    live: tf.Tensor
+    """[rows]: false for filler."""
+
+    @classmethod
+    def of(cls, lengths: tf.Tensor, training: bool) -> "Packing":
+        width, count = tf.reduce_max(lengths), tf.reduce_sum(lengths)
+        rows = count
+        if training:
+            octave = 2 ** tf.cast(tf.math.log(tf.cast(count, tf.float32)) / tf.math.log(2.0), tf.int32)
+            step = tf.maximum(octave // ROW_STEPS_IN_AN_OCTAVE, SMALLEST_ROW_STEP)
+            width, rows = (width // WIDTH_STEP + 1) * WIDTH_STEP, (count // step + 1) * step
+        real = tf.sequence_mask(lengths, width)
+        slots = tf.cast(tf.where(real), tf.int32)
+        return cls(
+            real=real,
+            row=tf.where(real, tf.cumsum(lengths, exclusive=True)[:, None] + tf.range(width), rows - 1),
+            sequence=tf.pad(slots[:, 0], [[0, rows - count]]),
+            position=tf.pad(slots[:, 1], [[0, rows - count]], constant_values=width - 1),
+            live=tf.range(rows) < count,
+        )
+
+
+class Heads:
+    """One gather each way both pads and transposes: [rows, heads * size] <-> [batch, heads, width, size]."""
+
+    def __init__(self, packing: Packing, heads: int, size: int, training: bool) -> None:
+        self._heads, self._size, self._training = heads, size, training
+        head, width = tf.range(heads), tf.shape(packing.real)[1]
+        self._slots = packing.row[:, None, :] * heads + head[:, None]
+        self._rows = (packing.sequence[:, None] * heads + head) * width + packing.position[:, None]
+
+    def split(self, rows: tf.Tensor) -> tf.Tensor:
+        return self._move(rows, self._slots, self._rows)
+
+    def merge(self, slots: tf.Tensor) -> tf.Tensor:
+        return tf.reshape(self._move(slots, self._rows, self._slots), [-1, self._heads * self._size])
+
+    def _move(self, x: tf.Tensor, there: tf.Tensor, back: tf.Tensor) -> tf.Tensor:
+        def gather(x: tf.Tensor, indices: tf.Tensor) -> tf.Tensor:
+            return tf.gather(tf.reshape(x, [-1, self._size]), indices)
+
+        # A gather's own gradient is a slow scatter. This one is the gather in the other direction.
+        def move(x: tf.Tensor) -> Any:
+            return gather(x, there), lambda upstream: tf.reshape(gather(upstream, back), tf.shape(x))
+
+        return tf.custom_gradient(move)(x) if self._training else gather(x, there)

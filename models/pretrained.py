@@ -1,0 +1,47 @@
+"""Fills an encoder from a checkpoint, which KerasHub reads."""
+
+from typing import Any
+
+import numpy as np
+
+from evenhand.models.checkpoint import Checkpoint
+from evenhand.models.encoder import Affine, Encoder, Pooling, Shape
+
+
+def load_encoder(checkpoint: Checkpoint, pooling: Pooling, dropout: float = 0.0, seed: int = 0) -> Encoder:
+    import keras_hub  # Seconds to import, and only needed here.
+
+    backbone = keras_hub.models.BertBackbone.from_preset(str(checkpoint.folder), dtype="float32")
+    shape = Shape(
+        vocabulary=backbone.vocabulary_size,
+        positions=backbone.max_sequence_length,
+        layers=backbone.num_layers,
+        heads=backbone.num_heads,
+        width=backbone.hidden_dim,
+        inner_width=backbone.intermediate_dim,
+        epsilon=checkpoint.config.get("layer_norm_eps", 1e-12),
+    )
+    encoder = Encoder(shape, pooling, dropout, seed)
+    encoder.tokens.assign(backbone.token_embedding.embeddings)
+    encoder.positions.assign(backbone.position_embedding.position_embeddings)
+    encoder.segments.assign(backbone.segment_embedding.embeddings)
+    _copy(backbone.embeddings_layer_norm, encoder.embedding_norm)
+    for layer, block in zip(backbone.transformer_layers, encoder.blocks, strict=True):
+        attention = layer._self_attention_layer
+        _copy(attention.query_dense, block.query)
+        _copy(attention.key_dense, block.key)
+        _copy(attention.value_dense, block.value)
+        _copy(attention.output_dense, block.attended)
+        _copy(layer._self_attention_layer_norm, block.attention_norm)
+        _copy(layer._feedforward_intermediate_dense, block.widen)
+        _copy(layer._feedforward_output_dense, block.narrow)
+        _copy(layer._feedforward_layer_norm, block.output_norm)
+    if encoder.pooler is not None:
+        _copy(backbone.pooled_dense, encoder.pooler)
+    return encoder
+
+
+def _copy(source: Any, target: Affine) -> None:
+    """KerasHub keeps an axis for the heads, which a plain matrix product does without."""
+    for value, weight in zip(source.get_weights(), (target.scale, target.shift), strict=True):
+        weight.assign(np.reshape(value, weight.shape))

@@ -1,0 +1,135 @@
+"""The training loop."""
+
+import itertools
+import logging
+import math
+import time
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import tensorflow as tf
+
+from evenhand.models.classifier import Classifier
+from evenhand.models.dataset import Dataset
+from evenhand.models.losses import cross_entropy
+from evenhand.models.optimizer import AdamW
+from evenhand.models.schedule import Batch, Schedule
+from evenhand.spec.errors import InputError
+from evenhand.spec.runtime import Precision, cpu_precision
+from evenhand.spec.training import Training
+
+log = logging.getLogger("evenhand")
+
+CURVE_POINTS = 60
+CHECKPOINT_SECONDS = 120
+
+
+def fastest_precision() -> Precision:
+    if gpus := tf.config.list_physical_devices("GPU"):
+        capability = tf.config.experimental.get_device_details(gpus[0]).get("compute_capability", (0, 0))
+        return "bfloat16" if capability >= (8, 0) else "float32"
+    return cpu_precision()
+
+
+class Step:
+    """One update of a model from one batch."""
+
+    def __init__(self, model: Classifier, task_weights: Mapping[str, float], settings: Training) -> None:
+        self._model, self._task_weights, self._settings = model, task_weights, settings
+        self._table = model.encoder.tokens.value
+        dense = [weight for weight in model.trainable_weights if weight is not model.encoder.tokens]
+        self._weights = [weight.value for weight in dense]
+        owner = {id(w): index for index, task in enumerate(model.tasks) for w in model.head(task).weights}
+        # The encoder's weights come last, as one more task, which is always active.
+        self._owners = [owner.get(id(weight), len(model.tasks)) for weight in dense]
+        self.optimizer = AdamW(self._weights, self._table, settings.epsilon, settings.weight_decay)
+        with model.encoder.computing(fastest_precision()):
+            self._update = tf.function(self._trace, autograph=False).get_concrete_function(
+                {
+                    "token_ids": tf.TensorSpec([None, None], tf.int32),
+                    "lengths": tf.TensorSpec([None], tf.int32),
+                },
+                [tf.TensorSpec([None, len(outputs)]) for outputs in model.tasks.values()],
+                tf.TensorSpec([len(model.tasks), None]),
+                tf.TensorSpec([]),
+            )
+
+    def __call__(self, dataset: Dataset, batch: Batch, rate: float) -> np.ndarray:
+        """Each task's loss before the update; NaN where the batch has nothing for it."""
+        # A short batch is filled with masked repeats, so that it needs no kernels of its own.
+        rows = np.resize(batch.rows, self._settings.batch_size)
+        targets = [dataset.targets[task] for task in self._model.tasks]
+        weights = np.stack([target.weights[rows] for target in targets])
+        weights[:, len(batch.rows) :] = 0
+        weights[[task not in batch.tasks for task in self._model.tasks]] = 0
+        arguments = (
+            dataset.inputs(rows, self._settings.max_length),
+            [t.labels[rows] for t in targets],
+            weights,
+            rate,
+        )
+        losses = self._update(*tf.nest.map_structure(tf.constant, arguments)).numpy()
+        if not np.isfinite(losses).all():
+            raise InputError("The loss is no longer a number: training diverged. Lower train.learning_rate.")
+        return np.where(weights.any(1), losses, np.nan)
+
+    def _trace(self, inputs: Any, labels: list[tf.Tensor], weights: tf.Tensor, rate: tf.Tensor) -> tf.Tensor:
+        with tf.GradientTape() as tape:
+            logits = self._model(inputs, training=True)
+            each = zip(self._model.tasks, labels, tf.unstack(weights), strict=True)
+            losses = tf.stack([cross_entropy(known, logits[task], rows) for task, known, rows in each])
+            total = tf.reduce_sum(losses * [self._task_weights[task] for task in self._model.tasks])
+        table_gradient, *gradients = tape.gradient(total, [self._table, *self._weights])
+        active = tf.concat([tf.cast(tf.reduce_any(weights > 0, 1), tf.float32), [1]], 0)
+        self.optimizer.apply(gradients, tf.gather(active, self._owners), table_gradient, rate)
+        return losses
+
+
+def train(
+    model: Classifier, step: Step, dataset: Dataset, schedule: Schedule, folder: Path
+) -> list[dict[str, Any]]:
+    """Trains, from the checkpoint in `folder` if there is one, and returns the curves."""
+    losses = np.full((schedule.steps, len(model.tasks)), np.nan, np.float32)
+    done, saved_losses = tf.Variable(0, dtype=tf.int64), tf.Variable(losses)
+    state = {"weights": [v.value for v in model.variables], "done": done, "losses": saved_losses}
+    checkpoints = tf.train.CheckpointManager(
+        tf.train.Checkpoint(optimizer=step.optimizer, **state), str(folder), max_to_keep=1
+    )
+    if checkpoints.restore_or_initialize():
+        losses = saved_losses.numpy()
+        log.info("Resuming from step %d of %d.", int(done), schedule.steps)
+
+    saved_at = time.monotonic()
+    for number, batch in itertools.islice(enumerate(schedule), int(done), None):
+        losses[number] = step(dataset, batch, schedule.learning_rate(number))
+        log.debug("%s phase", batch.phase, extra={"progress": (number + 1, schedule.steps)})
+        if number + 1 == schedule.steps or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
+            done.assign(number + 1)
+            saved_losses.assign(losses)
+            checkpoints.save()
+            saved_at = time.monotonic()
+    return _curves(losses, list(model.tasks), schedule)
+
+
+def _curves(losses: np.ndarray, tasks: list[str], schedule: Schedule) -> list[dict[str, Any]]:
+    points, start = [], 0
+    stride = math.ceil(schedule.steps / CURVE_POINTS)
+    for phase in schedule.phases:
+        for begin in range(start, start + phase.steps, stride):
+            end = min(begin + stride, start + phase.steps)
+            columns = zip(tasks, losses[begin:end].T, strict=True)
+            means = {
+                task: float(np.nanmean(values)) for task, values in columns if not np.isnan(values).all()
+            }
+            points.append(
+                {
+                    "step": end,
+                    "phase": phase.name,
+                    "learning_rate": schedule.learning_rate(end - 1),
+                    "losses": means,
+                }
+            )
+        start += phase.steps
+    return points
