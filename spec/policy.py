@@ -1,8 +1,48 @@
 """What a model must show before it is released."""
 
-from pydantic import Field
+from typing import Annotated, Self
 
-from evenhand.spec.base import Name, Section
+from pydantic import Field, model_validator
+
+from evenhand.spec.base import Name, Section, Share
+
+BIAS_AUCS = ("subgroup_auc", "bpsn_auc", "bnsp_auc")
+ERRORS = ("false_positive_rate", "false_negative_rate", "calibration_error")
+GAPS = ("negative_aeg", "positive_aeg")
+PROBES = ("probe_score_gap", "probe_flip_rate", "probe_false_positive_rate", "probe_false_negative_rate")
+QUALITIES = (
+    "auc",
+    "final_score",
+    *BIAS_AUCS,
+    "precision",
+    "recall",
+    "f1",
+    "macro_f1",
+    "worst_group_accuracy",
+)
+IDENTITY_QUALITIES = (*BIAS_AUCS, "worst_group_accuracy")
+
+EACH_IDENTITY = "identity_"
+ONE_IDENTITY = "identities."
+
+
+def split_key(key: str) -> tuple[str | None, str]:
+    """`identities.muslim.bpsn_auc` as its identity and metric. Any other key names no identity."""
+    if not key.startswith(ONE_IDENTITY):
+        return None, key
+    identity, _, metric = key.removeprefix(ONE_IDENTITY).rpartition(".")
+    return identity, metric
+
+
+def _check_keys(limits: dict[str, float], overall: tuple[str, ...], by_identity: tuple[str, ...]) -> None:
+    plain = [*overall, *(EACH_IDENTITY + metric for metric in by_identity)]
+    for key in limits:
+        identity, metric = split_key(key)
+        if metric not in (by_identity if identity else plain):
+            raise ValueError(
+                f'"{key}" is not a metric that can be limited here; use one of {", ".join(plain)}, '
+                f"or {ONE_IDENTITY}NAME.{by_identity[0]} for one identity"
+            )
 
 
 class Incumbent(Section):
@@ -12,10 +52,70 @@ class Incumbent(Section):
     """A column of the labelled file that holds a vendor's scores."""
     model: str | None = None
     """A root or a SavedModel folder."""
+    threshold: float = 0.5
+    """The score from which the column flags a comment. A model carries its own."""
+
+    @model_validator(mode="after")
+    def _one_source(self) -> Self:
+        if (self.column is None) == (self.model is None):
+            raise ValueError("give either a column or a model")
+        return self
+
+
+class Evidence(Section):
+    """The fewest test rows on which a figure counts."""
+
+    overall: int = Field(default=10, ge=1)
+    """Toxic rows, and as many harmless ones. With fewer, the gate refuses."""
+    identity: int = Field(default=10, ge=1)
+    """The same, among the rows that mention an identity and among the rest. With fewer, it is not assessed."""
 
 
 class Policy(Section):
-    """The gate."""
+    """The gate. A key is an overall metric, `identity_METRIC` for each identity, or `identities.NAME.METRIC`."""
 
-    floors: dict[str, float] = Field(default_factory=dict)
+    floors: dict[str, Share] = {
+        "auc": 0.7,
+        "identity_subgroup_auc": 0.6,
+        "identity_bpsn_auc": 0.6,
+        "identity_bnsp_auc": 0.6,
+    }
+    """The least that a metric may be."""
+    ceilings: dict[str, Share] = {}
+    """The most that an error rate, the size of an equality gap or a probe's result may be."""
+    evidence: Evidence = Evidence()
+    required: list[Name] = []
+    """Identities for which too little evidence refuses. Any other is then listed as not assessed."""
+    margins: dict[str, Share] = {
+        "auc": 0.01,
+        "final_score": 0.01,
+        "identity_subgroup_auc": 0.015,
+        "identity_bpsn_auc": 0.01,
+        "identity_bnsp_auc": 0.015,
+    }
+    """The loss against the baseline that is tolerated, beyond what the choice of test rows explains."""
+    creep: float = Field(default=1.5, ge=1)
+    """The loss against the best earlier release that is tolerated, in margins."""
+    false_alarms: float = Field(default=0.1, gt=0, lt=0.5)
+    """The chance that the choice of test rows fails any comparison, were every loss exactly at its margin."""
+    cutoffs: list[Annotated[float, Field(gt=0, lt=1)]] = []
+    """Scores that clients have hard-coded."""
+    cutoff_flag_rate_change: float = Field(default=0.25, ge=0)
+    """How far the flag rate at a cut-off may move, as a share of the baseline's."""
+    cutoff_false_positive_rise: Share = 0.02
+    """How far an identity's false-positive rate at a cut-off may rise."""
     incumbent: Incumbent | None = None
+    examples: str | None = None
+    """A file of comments that must, or must not, be flagged: the columns `text` and `flag` (1 or 0)."""
+
+    @model_validator(mode="after")
+    def _keys_are_metrics(self) -> Self:
+        _check_keys(self.floors, QUALITIES, IDENTITY_QUALITIES)
+        _check_keys(self.ceilings, ERRORS + PROBES, ERRORS + GAPS)
+        _check_keys(self.margins, QUALITIES + ERRORS, IDENTITY_QUALITIES + ERRORS)
+        return self
+
+    @property
+    def empty(self) -> bool:
+        """Whether it asks nothing of a model's quality."""
+        return not (self.floors or self.ceilings or self.margins or self.cutoffs or self.examples)

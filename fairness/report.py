@@ -1,0 +1,130 @@
+"""report.html and the model card, from the figures of metrics.json."""
+
+import re
+from typing import TYPE_CHECKING, Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
+
+from evenhand.fairness.gate import caveats
+from evenhand.fairness.glossary import GLOSSARY
+from evenhand.fairness.quotes import worst_mistakes
+from evenhand.spec.manifest import Manifest
+from evenhand.spec.policy import BIAS_AUCS, ERRORS, GAPS
+
+if TYPE_CHECKING:
+    from evenhand.fairness.assessment import Assessment
+
+HEADLINE = ("final_score", "auc", *BIAS_AUCS)
+AT_THRESHOLD = (
+    "precision",
+    "recall",
+    "f1",
+    "macro_f1",
+    "flag_rate",
+    *ERRORS[:2],
+    "worst_group_accuracy",
+    ERRORS[2],
+)
+BY_IDENTITY = (*BIAS_AUCS, *GAPS, *ERRORS[:2], "worst_group_accuracy", ERRORS[2])
+# The distance from the overall figure at which a cell of the heat map is darkest.
+FULL_HEAT = dict.fromkeys(BIAS_AUCS, 0.15) | dict.fromkeys(GAPS, 0.3) | {"calibration_error": 0.15}
+
+
+def _figure(value: float | None, spec: str = ".3f") -> str:
+    return "–" if value is None else format(value, spec).replace("-", "−")
+
+
+def _markdown(value: object) -> str:
+    """Text that stays text, on one line."""
+    return re.sub(r"[\\`*\[\]<>|&]|(?<![^\W_])_", r"\\\g<0>", " ".join(str(value).split()))
+
+
+def _heat(metrics: dict[str, Any], identity: str, metric: str) -> float:
+    """From 0 to 1: how much worse an identity fares than all rows do."""
+    values = metrics["identities"][identity]
+    if values[metric] is None or not values["assessed"]:
+        return 0
+    if metric in GAPS:
+        distance = abs(values[metric])
+    elif metric in ERRORS:
+        distance = values[metric] - metrics[metric]
+    elif metric in BIAS_AUCS:
+        distance = metrics["auc"] - values[metric]
+    else:
+        distance = 1 - max(metrics["false_positive_rate"], metrics["false_negative_rate"]) - values[metric]
+    return float(min(max(distance / FULL_HEAT.get(metric, 0.3), 0), 1))
+
+
+def _changes(baseline: dict[str, Any] | None) -> list[dict[str, Any]]:
+    """The rows of the plot of paired differences, with positions in percent of an axis that is centred on zero."""
+    if baseline is None:
+        return []
+    trees = [baseline[part] for part in ("metrics", "differences", "intervals")]
+    places: list[tuple[str | None, str]] = [(None, metric) for metric in HEADLINE]
+    places += [(name, metric) for name in trees[0]["identities"] for metric in BIAS_AUCS]
+    rows = []
+    for identity, metric in places:
+        before, change, interval = (
+            (t if identity is None else t["identities"][identity])[metric] for t in trees
+        )
+        if change is not None and interval is not None:
+            rows.append(
+                {
+                    "identity": identity,
+                    "metric": metric,
+                    "before": before,
+                    "change": change,
+                    "interval": interval,
+                }
+            )
+    reach = 1.05 * max([0.01, *(abs(end) for row in rows for end in [row["change"], *row["interval"]])])
+    return [row | {"at": [50 + 50 * x / reach for x in [*row["interval"], row["change"]]]} for row in rows]
+
+
+def _render(template: str, assessment: "Assessment", **more: Any) -> str:
+    environment = Environment(
+        loader=PackageLoader("evenhand.fairness"),
+        autoescape=select_autoescape(),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "figure": _figure,
+        "count": "{:,}".format,
+        "md": _markdown,
+        "label": lambda metric: GLOSSARY[metric][0][0].upper() + GLOSSARY[metric][0][1:],
+        "meaning": lambda metric: GLOSSARY[metric][1],
+    }
+    environment.globals |= {"HEADLINE": HEADLINE, "AT_THRESHOLD": AT_THRESHOLD, "BY_IDENTITY": BY_IDENTITY}
+    return environment.get_template(template).render(
+        m=assessment.metrics,
+        verdict=assessment.judged,
+        context=assessment.context,
+        caveats=caveats(assessment.sample),
+        **more,
+    )
+
+
+def report(assessment: "Assessment") -> str:
+    from evenhand.fairness.charts import charts
+
+    rows, sample, model, context = (
+        assessment.rows,
+        assessment.sample,
+        assessment.candidate,
+        assessment.context,
+    )
+    quoting = context.quote_comments and rows.texts is not None
+    return _render(
+        "report.html",
+        assessment,
+        heat=_heat,
+        changes=_changes,
+        charts=charts(sample, model, context.training),
+        mistakes=worst_mistakes(rows, sample, model) if quoting else {},
+    )
+
+
+def model_card(assessment: "Assessment", manifest: Manifest) -> str:
+    return _render("card.md", assessment, manifest=manifest) + "\n"
