@@ -157,7 +157,9 @@ class Examples:
             )
 
 
-def open_examples(source: str | Path, recipe: Recipe) -> Examples:
+def open_examples(source: str | Path | Table, recipe: Recipe) -> Examples:
     """Checks the columns at once. Errors in cells are raised as the batches are read."""
+    if isinstance(source, Table):
+        return Examples(source, recipe)
     likely = [recipe.data.text, *(wanted.column for wanted in wanted_numbers(recipe).values())]
     return Examples(open_table(source, likely=likely), recipe)

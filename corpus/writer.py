@@ -76,6 +76,12 @@ FORMATS: dict[str, Callable[[IO[bytes], Batches, pa.Schema], None]] = {
 }
 
 
+def keep_input(source: str | Path, output: Path | None) -> None:
+    """Refuses an output that would replace the input."""
+    if output and output.exists() and Path(source).exists() and output.samefile(source):
+        raise InputError(f"{output}: it is the input, which would be lost. Write to another name.")
+
+
 @contextmanager
 def whole_file(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only once it is complete."""

@@ -1,0 +1,100 @@
+"""What the values of a newcomer's label column mean."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import pyarrow.compute as pc
+
+from evenhand.corpus.cells import as_text, number, shown, value_key
+from evenhand.corpus.header import key
+from evenhand.corpus.table import Table
+from evenhand.spec.errors import InputError
+
+MOST_VALUES = 100
+NEGATION = re.compile(r"(?:not|non|no|un|in)(.+)")
+# Model-written, and in the form that `key` gives.
+TOXIC = re.compile(
+    "toxic|off|offensive|abuse|abusive|hate|hateful|hatespeech|harmful|harassment|bullying|insult|rude|bad|"
+    "flag|flagged|removed?|deleted?|reject(ed)?|block(ed)?|hide|hidden|violation|violating|욕설|악플|혐오"
+)
+HARMLESS = re.compile(
+    "clean|ok|okay|fine|good|normal|neutral|none|neither|not|non|safe|harmless|benign|civil|healthy|acceptable|"
+    "appropriate|approved?|accept(ed)?|allow(ed)?|keep|kept|publish(ed)?|visible|정상"
+)
+UNDECIDED = re.compile(
+    "pending|unreviewed|inreview|underreview|undecided|unknown|unsure|unlabell?ed|skip(ped)?|tbd|[?]"
+)
+
+
+def is_toxic(word: str) -> bool | None:
+    if TOXIC.fullmatch(word) or HARMLESS.fullmatch(word):
+        return bool(TOXIC.fullmatch(word))
+    negated = NEGATION.fullmatch(word)
+    return None if not negated or (opposite := is_toxic(negated[1])) is None else not opposite
+
+
+class Values:
+    """The distinct values of a column, over the whole file, each under its first spelling."""
+
+    def __init__(self, table: Table, column: str, ignore: Sequence[str]) -> None:
+        self.place, self.column = f'{table.name}: "{column}"', column
+        self.counts: Counter[str] = Counter()
+        self.fractions = 0
+        self._spellings: dict[str, str] = {}
+        ignored = set(map(value_key, ignore))
+        for batch in table.batches([column]):
+            for found in pc.value_counts(as_text(batch.column(0))).to_pylist():
+                cell, value = found["values"].strip(), number(found["values"])
+                if value is not None and 0 < value < 1 and value_key(cell) not in ignored:
+                    self.fractions += found["counts"]
+                elif value is None or not math.isnan(value):
+                    self.counts[self._spellings.setdefault(value_key(cell), cell)] += found["counts"]
+            if len(self.counts) > MOST_VALUES:
+                raise InputError(
+                    f"{self.place} has over {MOST_VALUES} different values, such as {self._listed(self.counts, 3)}. "
+                    "A label is a class or a number from 0 to 1; pass another column as --label."
+                )
+        undecided = [cell for cell in self.counts if UNDECIDED.fullmatch(key(cell))]
+        self.ignored = [*(self._spellings.get(value_key(cell), cell) for cell in ignore), *undecided]
+
+    def _listed(self, cells: Counter[str] | list[str], most: int = 12) -> str:
+        return ", ".join(f"{shown(cell)} ({self.counts[cell]:,})" for cell in sorted(cells)[:most])
+
+    def meanings(self, positive: Sequence[str]) -> dict[str, int | None]:
+        """A task's `values`: nothing for cells that speak for themselves, and None for the ignored."""
+        chosen = [self._spelling(cell) for cell in positive]
+        classes = sorted(cell for cell in self.counts if cell not in self.ignored or cell in chosen)
+        if not classes and not self.fractions:
+            raise InputError(f"{self.place} holds no labels. Fill it in, or pass another column as --label.")
+        known = {cell: int(cell in chosen) for cell in classes} if chosen else self._guessed(classes)
+        if self.fractions and any(number(cell) != value for cell, value in known.items()):
+            raise InputError(
+                f"{self.place} holds fractions, which are read as the share of raters who found a comment toxic. "
+                "Leave out --positive, and pass --ignore VALUE for each value that is no such share."
+            )
+        return {**dict.fromkeys(self.ignored), **known}
+
+    def _spelling(self, cell: str) -> str:
+        if value_key(cell) not in self._spellings:
+            raise InputError(
+                f"{self.place} is never {shown(cell)}. Pass --positive with one of {self._listed(self.counts)}."
+            )
+        return self._spellings[value_key(cell)]
+
+    def _guessed(self, classes: list[str]) -> dict[str, int]:
+        if all(number(cell) in (0, 1) for cell in classes):
+            if is_toxic(key(self.column).removeprefix("is")) is False:
+                raise InputError(
+                    f"{self.place} seems to be true of harmless comments. "
+                    f"Pass --positive with the value that means toxic: {self._listed(classes)}."
+                )
+            return {}
+        sides = {cell: is_toxic(key(cell)) for cell in classes}
+        if len(classes) <= 2 and None not in sides.values() and len(set(sides.values())) == len(classes):
+            return {cell: int(bool(side)) for cell, side in sides.items()}
+        raise InputError(
+            f"{self.place} has the values {self._listed(classes)}. Pass --positive VALUE for each that means "
+            "toxic, and --ignore VALUE for each that is no decision. The others then mean harmless."
+        )
