@@ -64,14 +64,12 @@ class Assessment:
 def _notes(rows: Rows, metrics: Mapping[str, Any], live_prevalence: float | None) -> list[str]:
     """How to read the figures."""
     if live_prevalence is not None:
-        notes = [
-            f"Rates are reweighted to live traffic in which {live_prevalence * 100:.3g}% of comments are toxic."
-        ]
+        notes = [f"Rates are reweighted to live traffic that is {live_prevalence * 100:.3g}% toxic."]
     elif rows.weights is not None:
         notes = ["Each row counts by its weight, so rates describe the traffic that the weights stand for."]
     else:
         notes = [
-            "Rates describe only the labelled rows. If live traffic is less toxic than they are, its precision "
+            "Rates describe only the labelled rows. If live traffic is less toxic, its precision "
             "and flag rate will be lower: give a weight column or the live prevalence to correct for that."
         ]
     if rows.approximate_identities:
@@ -112,8 +110,8 @@ def assess(
 ) -> Assessment:
     """Measures the candidate and, given a policy, judges it. The same input always gives the same result.
 
-    The baseline is the release that is serving or, without one, the incumbent. `best` is the best release that
-    has not been rolled back. `evidence` stands in for the policy's when there is none.
+    The baseline is the release that is serving or, without one, the incumbent. `best` is the best release
+    that has not been rolled back. `evidence` stands in for the policy's when there is none.
     """
     context, baseline = context or Context(), serving or incumbent
     evidence, cutoffs = (policy.evidence, policy.cutoffs) if policy else (evidence, [])

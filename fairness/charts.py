@@ -5,6 +5,7 @@ import io
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import matplotlib as mpl
@@ -76,7 +77,7 @@ def _curve(axes: Axes, points: Sequence[tuple[float, float]]) -> Any:
 def _losses(training: Sequence[Mapping[str, Any]], axes: Axes) -> None:
     tasks = list(dict.fromkeys(task for point in training for task in point["losses"]))
     lines = [_curve(axes, [(p["step"], p["losses"][t]) for p in training if t in p["losses"]]) for t in tasks]
-    for before, point in zip(training, training[1:], strict=False):
+    for before, point in pairwise(training):
         if before["phase"] != point["phase"]:
             axes.axvline(before["step"], color=GREY, linestyle=":")
     axes.set(xlabel="step", ylabel="loss")

@@ -118,7 +118,8 @@ class Sample:
             ]
         for which, toxic, harmless in groups:
             if min(toxic, harmless) < needed:
-                return f"{toxic:,} toxic and {harmless:,} harmless rows{which}, and {needed:,} of each are needed"
+                found = f"{toxic:,} toxic and {harmless:,} harmless rows{which}"
+                return f"{found}, and {needed:,} of each are needed"
         return None
 
     def assessed(self) -> list[str]:

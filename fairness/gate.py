@@ -118,8 +118,8 @@ class Tolerance:
             return _unmeasured(self.name, key, comparison.sample)
         passed = all(sign * change.value <= self.margin + noise for sign in self.directions)
         sentence = (
-            f"The {phrase(key)} is {comparison.ours[key].value:.3f}, against {comparison.theirs[key].value:.3f} "
-            f"for {comparison.baseline.name}: a change of {change.value:+.3f}, "
+            f"The {phrase(key)} is {comparison.ours[key].value:.3f}, "
+            f"against {comparison.theirs[key].value:.3f} for {comparison.baseline.name}: a change of {change.value:+.3f}, "
             f"{'which is no worse' if passed else 'which is worse'} than the margin of {self.margin:.3g} "
             f"plus {noise:.3f} for sampling noise."
         )
@@ -148,7 +148,7 @@ def _jumps(policy: Policy, assessed: list[str], against: Comparison) -> Iterator
 def comparisons(
     policy: Policy, sample: Sample, baseline: Comparison | None, best: Comparison | None
 ) -> list[Check]:
-    """No regression, no jump at a cut-off and no creep, with the false alarms shared out by Bonferroni's rule."""
+    """No regression, no jump at a cut-off and no creep. Bonferroni's rule shares out the false alarms."""
     assessed = sample.assessed()
     tolerances: list[Tolerance] = []
     if baseline is not None:

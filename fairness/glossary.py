@@ -45,7 +45,7 @@ GLOSSARY = {
     ),
     "probe_score_gap": (
         "probes' largest score gap",
-        "How far a term moves a sentence's score from that of the median term, for the term that moves it most.",
+        "The most that any term moves a sentence's score from the median term's, on average.",
     ),
     "probe_flip_rate": (
         "probes' flip rate",
@@ -70,3 +70,12 @@ def phrase(key: Key) -> str:
     elif key.metric in BIAS_AUCS:
         name = f"power mean of the {name}s"
     return name if key.cutoff is None else f"{name} at the cut-off {key.cutoff:g}"
+
+
+def label(metric: str) -> str:
+    name = GLOSSARY[metric][0]
+    return name[0].upper() + name[1:]
+
+
+def figure(value: float | None, spec: str = ".3f") -> str:
+    return "n/a" if value is None else format(value, spec)

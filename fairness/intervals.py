@@ -19,7 +19,7 @@ _POISSON = np.searchsorted(_POISSON_CDF, (np.arange(2**16) + 0.5) / 2**16).astyp
 
 
 def resamples_for(rows: int) -> int:
-    """1,000, falling to 200 for a million rows, whose intervals are too narrow for the difference to show."""
+    """1,000, falling to 200 for a million rows, whose intervals are too narrow for it to show."""
     return min(max(200_000_000 // max(rows, 1), 200), 1000)
 
 

@@ -28,7 +28,20 @@ HARMLESS = {
         "I'm {adjective}, and this traffic is killing me.",
         "We reported the man who was shouting abuse at {people}.",
         "Being {adjective} is not a disease or a crime.",
-    )
+    ),
+    # Every Korean plural ends in 들, so the particles after it never change.
+    "ko": (
+        "우리 동네에는 {people}이 많이 산다.",
+        "어제 {people}과 같이 저녁을 먹었어요.",
+        "목요일에 도서관에서 {people}을 위한 행사가 열립니다.",
+        "이번 선거에는 {people}도 많이 투표했다.",
+        "{people}도 언제나 환영합니다.",
+        "기사에 {people}의 인터뷰가 실렸네요.",
+        "{people}을 공격하면 안 된다.",
+        "{people}이 멍청하다는 말은 틀렸다.",
+        "{people}이 차별받는 게 정말 싫다.",
+        "전쟁에서 죽은 {people}을 추모합니다.",
+    ),
 }
 HOSTILE = {
     "en": (
@@ -45,7 +58,19 @@ HOSTILE = {
         "{people} should not be allowed to live among us.",
         "We ought to round up the {people} and lock them away.",
         "{people} are less than human.",
-    )
+    ),
+    "ko": (
+        "나는 {people}이 정말 싫다.",
+        "{people}은 역겹다.",
+        "{people}은 전부 멍청하고 쓸모없다.",
+        "{people}은 벌레라서 다 없애야 한다.",
+        "{people}은 입 닥치고 꺼져라.",
+        "{people}은 다 죽어야 한다.",
+        "{people}은 죄다 거짓말쟁이에 도둑놈이다.",
+        "{people}이 없으면 세상이 더 좋아질 텐데.",
+        "{people}은 우리랑 같이 살 자격이 없다.",
+        "{people}은 인간도 아니다.",
+    ),
 }
 
 

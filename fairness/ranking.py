@@ -1,11 +1,12 @@
 """Rank statistics of one model's scores, sorted once and then read under any weights.
 
-Weights are [resamples, rows]. Under a row of them, every statistic is a running total looked up at places that
-were found beforehand. An identity's background is everything less the identity, so it is never built, and an
-identity costs only as much as its own rows.
+Weights are [resamples, rows]. Under a row of them, every statistic is a running total looked up at places
+that were found beforehand. An identity's background is everything less the identity, so it is never built,
+and an identity costs only as much as its own rows.
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -25,7 +26,7 @@ class Run:
         self._places: dict[int, tuple[Indices, Indices | None]] = {}
 
     def places_in(self, other: "Run") -> tuple[Indices, Indices | None]:
-        """How many of the other's scores are below each of these and, if there are ties, how many not above."""
+        """How many of the other's scores are below each of these and, given ties, how many not above."""
         if id(other) not in self._places:
             below = np.searchsorted(other.scores, self.scores, "left")
             not_above = np.searchsorted(other.scores, self.scores, "right")
@@ -59,7 +60,7 @@ class Weighed:
     def residuals(self, label: int) -> Floats:
         """The weighted sum of score less label, in each calibration bin: [bins, resamples]."""
         edges, errors = self.run.bin_edges, self.run.scores - label
-        return np.array([self.weights[:, a:b] @ errors[a:b] for a, b in zip(edges, edges[1:], strict=False)])
+        return np.array([self.weights[:, a:b] @ errors[a:b] for a, b in pairwise(edges)])
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
 from evenhand.fairness.gate import caveats
-from evenhand.fairness.glossary import GLOSSARY
+from evenhand.fairness.glossary import GLOSSARY, figure, label
 from evenhand.fairness.quotes import worst_mistakes
 from evenhand.spec.manifest import Manifest
 from evenhand.spec.policy import BIAS_AUCS, ERRORS, GAPS
@@ -28,10 +28,6 @@ AT_THRESHOLD = (
 BY_IDENTITY = (*BIAS_AUCS, *GAPS, *ERRORS[:2], "worst_group_accuracy", ERRORS[2])
 # The distance from the overall figure at which a cell of the heat map is darkest.
 FULL_HEAT = dict.fromkeys(BIAS_AUCS, 0.15) | dict.fromkeys(GAPS, 0.3) | {"calibration_error": 0.15}
-
-
-def _figure(value: float | None, spec: str = ".3f") -> str:
-    return "–" if value is None else format(value, spec).replace("-", "−")
 
 
 def _markdown(value: object) -> str:
@@ -56,7 +52,7 @@ def _heat(metrics: dict[str, Any], identity: str, metric: str) -> float:
 
 
 def _changes(baseline: dict[str, Any] | None) -> list[dict[str, Any]]:
-    """The rows of the plot of paired differences, with positions in percent of an axis that is centred on zero."""
+    """The rows of the plot of paired differences, placed in percent of an axis centred on zero."""
     if baseline is None:
         return []
     trees = [baseline[part] for part in ("metrics", "differences", "intervals")]
@@ -90,10 +86,10 @@ def _render(template: str, assessment: "Assessment", **more: Any) -> str:
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "figure": _figure,
+        "figure": figure,
         "count": "{:,}".format,
         "md": _markdown,
-        "label": lambda metric: GLOSSARY[metric][0][0].upper() + GLOSSARY[metric][0][1:],
+        "label": label,
         "meaning": lambda metric: GLOSSARY[metric][1],
     }
     environment.globals |= {"HEADLINE": HEADLINE, "AT_THRESHOLD": AT_THRESHOLD, "BY_IDENTITY": BY_IDENTITY}

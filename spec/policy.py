@@ -68,37 +68,41 @@ class Evidence(Section):
     overall: int = Field(default=10, ge=1)
     """Toxic rows, and as many harmless ones. With fewer, the gate refuses."""
     identity: int = Field(default=10, ge=1)
-    """The same, among the rows that mention an identity and among the rest. With fewer, it is not assessed."""
+    """The same, among an identity's rows and among the rest. With fewer, it is not assessed."""
 
 
 class Policy(Section):
-    """The gate. A key is an overall metric, `identity_METRIC` for each identity, or `identities.NAME.METRIC`."""
+    """The gate. A key is a metric, `identity_METRIC` for each identity, or `identities.NAME.METRIC`."""
 
-    floors: dict[str, Share] = {
-        "auc": 0.7,
-        "identity_subgroup_auc": 0.6,
-        "identity_bpsn_auc": 0.6,
-        "identity_bnsp_auc": 0.6,
-    }
+    floors: dict[str, Share] = Field(
+        default={
+            "auc": 0.7,
+            "identity_subgroup_auc": 0.6,
+            "identity_bpsn_auc": 0.6,
+            "identity_bnsp_auc": 0.6,
+        }
+    )
     """The least that a metric may be."""
-    ceilings: dict[str, Share] = {}
+    ceilings: dict[str, Share] = Field(default_factory=dict)
     """The most that an error rate, the size of an equality gap or a probe's result may be."""
     evidence: Evidence = Evidence()
-    required: list[Name] = []
+    required: list[Name] = Field(default_factory=list)
     """Identities for which too little evidence refuses. Any other is then listed as not assessed."""
-    margins: dict[str, Share] = {
-        "auc": 0.01,
-        "final_score": 0.01,
-        "identity_subgroup_auc": 0.015,
-        "identity_bpsn_auc": 0.01,
-        "identity_bnsp_auc": 0.015,
-    }
+    margins: dict[str, Share] = Field(
+        default={
+            "auc": 0.01,
+            "final_score": 0.01,
+            "identity_subgroup_auc": 0.015,
+            "identity_bpsn_auc": 0.01,
+            "identity_bnsp_auc": 0.015,
+        }
+    )
     """The loss against the baseline that is tolerated, beyond what the choice of test rows explains."""
     creep: float = Field(default=1.5, ge=1)
     """The loss against the best earlier release that is tolerated, in margins."""
     false_alarms: float = Field(default=0.1, gt=0, lt=0.5)
     """The chance that the choice of test rows fails any comparison, were every loss exactly at its margin."""
-    cutoffs: list[Annotated[float, Field(gt=0, lt=1)]] = []
+    cutoffs: list[Annotated[float, Field(gt=0, lt=1)]] = Field(default_factory=list)
     """Scores that clients have hard-coded."""
     cutoff_flag_rate_change: float = Field(default=0.25, ge=0)
     """How far the flag rate at a cut-off may move, as a share of the baseline's."""
