@@ -119,8 +119,8 @@ class Tolerance:
         passed = all(sign * change.value <= self.margin + noise for sign in self.directions)
         sentence = (
             f"The {phrase(key)} is {comparison.ours[key].value:.3f}, "
-            f"against {comparison.theirs[key].value:.3f} for {comparison.baseline.name}: a change of {change.value:+.3f}, "
-            f"{'which is no worse' if passed else 'which is worse'} than the margin of {self.margin:.3g} "
+            f"against {comparison.theirs[key].value:.3f} for {comparison.baseline.name}: "
+            f"a change of {change.value:+.3f}, {'no worse' if passed else 'worse'} than the margin of {self.margin:.3g} "
             f"plus {noise:.3f} for sampling noise."
         )
         return Check(name=self.name, passed=passed, sentence=sentence)

@@ -10,7 +10,7 @@ from evenhand.fairness.evidence import Contender, Floats, Sample, floats
 from evenhand.fairness.metrics import Key, measure
 from evenhand.fairness.ranking import Ranking
 
-BLOCK_WEIGHTS = 2**19  # few enough to stay in the cache, and enough to hide Python's own cost
+BLOCK_WEIGHTS = 2**18  # few enough to stay in the cache, and enough to hide Python's own cost
 
 # Each row is drawn a Poisson(1) number of times. Looking 16 random bits up in the distribution's quantiles is
 # several times faster than NumPy's own sampler.
@@ -24,7 +24,7 @@ def resamples_for(rows: int) -> int:
 
 
 def resampled_weights(weights: Floats, resamples: int, seed: int) -> Iterator[Floats]:
-    """Blocks of resamples. A seed and a count of rows always give the same draws, which is what pairs models."""
+    """Blocks of resamples. A seed and a count of rows always give the same draws, which pairs models."""
     random = np.random.default_rng(seed)
     block = max(BLOCK_WEIGHTS // max(len(weights), 1), 1)
     for start in range(0, resamples, block):

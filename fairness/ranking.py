@@ -29,8 +29,11 @@ class Run:
         """How many of the other's scores are below each of these and, given ties, how many not above."""
         if id(other) not in self._places:
             below = np.searchsorted(other.scores, self.scores, "left")
-            not_above = np.searchsorted(other.scores, self.scores, "right")
-            self._places[id(other)] = below, None if np.array_equal(below, not_above) else not_above
+            not_above = None
+            if len(other.scores) and (tied := other.scores.take(below, mode="clip") == self.scores).any():
+                not_above = below.copy()
+                not_above[tied] = np.searchsorted(other.scores, self.scores[tied], "right")
+            self._places[id(other)] = below, not_above
         return self._places[id(other)]
 
 
@@ -60,7 +63,7 @@ class Weighed:
     def residuals(self, label: int) -> Floats:
         """The weighted sum of score less label, in each calibration bin: [bins, resamples]."""
         edges, errors = self.run.bin_edges, self.run.scores - label
-        return np.array([self.weights[:, a:b] @ errors[a:b] for a, b in pairwise(edges)])
+        return np.array([np.einsum("ij,j->i", self.weights[:, a:b], errors[a:b]) for a, b in pairwise(edges)])
 
 
 @dataclass(frozen=True)
