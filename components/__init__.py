@@ -1,0 +1,1 @@
+"""TFX components: thin executors over the plain functions of the other packages."""

@@ -1,11 +1,13 @@
 """Finds a Hugging Face checkpoint, on the hub or on disk, and reads its description."""
 
 import json
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from huggingface_hub import snapshot_download
+from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from evenhand.spec.errors import InputError
 
@@ -48,6 +50,8 @@ def fetch(name: str, revision: str | None = None) -> Checkpoint:
     if folder.is_dir():
         checkpoint = Checkpoint(name, folder.absolute(), None)
     else:
+        if not sys.stderr.isatty():
+            disable_progress_bars()
         try:
             files = [*REQUIRED, "tokenizer_config.json"]
             folder = Path(snapshot_download(name, revision=revision, allow_patterns=files))

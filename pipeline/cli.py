@@ -7,7 +7,7 @@ import sys
 import typer
 
 from evenhand.pipeline import commands
-from evenhand.spec.errors import InputError
+from evenhand.spec.errors import InputError, RunFailed
 
 app = typer.Typer(
     help="Train, audit and serve toxicity classifiers.",
@@ -23,6 +23,6 @@ for found in pkgutil.iter_modules(commands.__path__):
 def main() -> None:
     try:
         app()
-    except InputError as error:
+    except (InputError, RunFailed) as error:
         print(error, file=sys.stderr)
-        sys.exit(2)
+        sys.exit(2 if isinstance(error, InputError) else 1)

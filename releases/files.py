@@ -6,7 +6,11 @@ import shutil
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
+from importlib import resources
 from pathlib import Path
+
+COMPUTING_PACKAGES = ("spec", "corpus", "fairness", "models", "releases", "components")
 
 
 @contextmanager
@@ -16,23 +20,23 @@ def staged(target: Path) -> Iterator[Path]:
     staging = target.with_name(f".staging-{uuid.uuid4().hex}")
     try:
         yield staging
-        for path in [staging, *staging.rglob("*")]:
-            _flush(path)
+        if not staging.is_symlink():
+            for path in [staging, *staging.rglob("*")]:
+                _flush(path)
         staging.replace(target)
         _flush(target.parent)
     finally:
-        if staging.is_dir():
+        if staging.is_dir() and not staging.is_symlink():
             shutil.rmtree(staging)
         staging.unlink(missing_ok=True)
 
 
 def _flush(path: Path) -> None:
-    if not path.is_symlink():
-        descriptor = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
 
 
 def write_whole(target: Path, text: str) -> None:
@@ -54,4 +58,19 @@ def digest(*parts: str | Path) -> str:
 
 def model_digest(model: Path) -> str:
     """Identifies what a SavedModel computes: its graph and its weights, without its card."""
-    return digest(model / "saved_model.pb", *sorted((model / "variables").iterdir()))
+    return digest(*model.glob("saved_model.pb"), *sorted(model.glob("variables/*")))
+
+
+def content_digest(path: Path) -> str:
+    """Of a file, or of every file under a folder with its name."""
+    if not path.is_dir():
+        return digest(path)
+    files = sorted(file for file in path.rglob("*") if file.is_file() and "__pycache__" not in file.parts)
+    return digest(*(part for file in files for part in (str(file.relative_to(path)), file)))
+
+
+@cache
+def code_digest() -> str:
+    """Of the packages that decide what a run computes, so that a change to them invalidates its caches."""
+    folders = (resources.files(f"evenhand.{name}") for name in COMPUTING_PACKAGES)
+    return digest(*(content_digest(Path(str(folder))) for folder in folders))

@@ -1,0 +1,44 @@
+# Kaggle's "Jigsaw Unintended Bias in Toxicity Classification" train.csv, as it is.
+# Toxicity, and five identity tasks over the 24 identities of Faal et al. 2021, Table 1.
+name: civil-comments
+data:
+  id: id
+  text: comment_text
+  validation_share: 0.05
+  test_share: 0.05
+  identities: [
+    male, female, transgender, other_gender,
+    christian, jewish, muslim, hindu, buddhist, atheist, other_religion,
+    black, white, asian, latino, other_race_or_ethnicity,
+    heterosexual, homosexual_gay_or_lesbian, bisexual, other_sexual_orientation,
+    physical_disability, intellectual_or_learning_disability, psychiatric_or_mental_illness, other_disability,
+  ]
+tasks:
+  toxicity:
+    columns: [target]
+  gender:
+    identity: true
+    columns: [male, female, transgender, other_gender]
+  religion:
+    identity: true
+    columns: [christian, jewish, muslim, hindu, buddhist, atheist, other_religion]
+  race:
+    identity: true
+    columns: [black, white, asian, latino, other_race_or_ethnicity]
+  sexual_orientation:
+    identity: true
+    columns: [heterosexual, homosexual_gay_or_lesbian, bisexual, other_sexual_orientation]
+  disability:
+    identity: true
+    columns: [physical_disability, intellectual_or_learning_disability, psychiatric_or_mental_illness, other_disability]
+encoder: google-bert/bert-base-uncased
+train:
+  identity_epochs: 0.5
+  epochs: 2
+  learning_rate: 2e-5
+  balance_identities: true
+gate:
+  # The nine that Kaggle scored.
+  required: [
+    male, female, homosexual_gay_or_lesbian, christian, jewish, muslim, black, white, psychiatric_or_mental_illness,
+  ]

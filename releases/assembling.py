@@ -1,0 +1,104 @@
+"""From transformed rows to a calibrated SavedModel."""
+
+import logging
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import tensorflow as tf
+
+from evenhand.fairness.calibration import fit_calibration, fit_thresholds
+from evenhand.models.checkpoint import Checkpoint
+from evenhand.models.classifier import Classifier
+from evenhand.models.dataset import Dataset, Floats
+from evenhand.models.export import export
+from evenhand.models.pretrained import load_encoder
+from evenhand.models.schedule import Schedule
+from evenhand.models.tokenizer import Tokenizer
+from evenhand.models.training import Step, fastest_precision, train
+from evenhand.models.windows import text_logits
+from evenhand.releases.runs import History
+from evenhand.spec.data import label_column
+from evenhand.spec.manifest import Manifest
+from evenhand.spec.recipe import Recipe
+
+log = logging.getLogger("evenhand")
+
+
+def fit(recipe: Recipe, checkpoint: Checkpoint, dataset: Dataset, work: Path) -> tuple[Classifier, History]:
+    """Trains the recipe's tasks, except those with nothing to learn from."""
+    learnable = {task: targets for task, targets in dataset.targets.items() if targets.has_both_classes()}
+    notes = [
+        f'The task "{task}" is left out: its training rows hold only one class.'
+        for task in dataset.targets
+        if task not in learnable
+    ]
+    for note in notes:
+        log.warning(note)
+    dataset = replace(dataset, targets=learnable)
+    encoder = load_encoder(checkpoint, recipe.pooling, recipe.train.dropout, recipe.seed)
+    model = Classifier(encoder, {task: recipe.tasks[task].outputs(task) for task in learnable}, recipe.seed)
+    identity_tasks = [name for name, task in recipe.tasks.items() if task.identity]
+    schedule = Schedule(dataset, identity_tasks, recipe.train, recipe.seed)
+    step = Step(model, {name: task.weight for name, task in recipe.tasks.items()}, recipe.train)
+    return model, History(curves=train(model, step, dataset, schedule, work), notes=notes)
+
+
+def assemble(
+    model: Classifier,
+    tokenizer: Tokenizer,
+    recipe: Recipe,
+    checkpoint: Checkpoint,
+    validation: pa.Table,
+    folder: Path,
+) -> None:
+    """Calibrates on the validation split, and writes the release."""
+    logits = _logits(model, tokenizer, recipe.window, validation["text"])
+    weights = validation["weight"].to_numpy()
+    labels = {output: validation[label_column(output)].to_numpy() for output in logits}
+    # The live prevalence is the main task's. It says nothing about how common the others are.
+    others = recipe.thresholds.model_copy(update={"live_prevalence": None})
+    calibration = {
+        output: fit_calibration(
+            logits[output], labels[output], weights, recipe.thresholds if output == recipe.main else others
+        )
+        for output in logits
+    }
+    main = calibration[recipe.main]
+    scores = tf.sigmoid(main.slope * logits[recipe.main] + main.intercept).numpy()
+    manifest = Manifest(
+        outputs=_outputs(model, recipe, identity=False),
+        identity_outputs=_outputs(model, recipe, identity=True),
+        language=recipe.language,
+        encoder=recipe.encoder,
+        encoder_revision=checkpoint.revision,
+        window=recipe.window,
+        calibration=calibration,
+        thresholds=fit_thresholds(scores, labels[recipe.main], weights, recipe.thresholds),
+    )
+    export(model, tokenizer, manifest, folder)
+
+
+def _outputs(model: Classifier, recipe: Recipe, identity: bool) -> list[str]:
+    return [
+        name
+        for task, names in model.tasks.items()
+        if recipe.tasks[task].identity == identity
+        for name in names
+    ]
+
+
+def _logits(
+    model: Classifier, tokenizer: Tokenizer, window: int, texts: pa.ChunkedArray
+) -> Mapping[str, Floats]:
+    """What the export will compute before calibration: the highest of each text's windows."""
+    with model.encoder.computing(fastest_precision()):
+        score = tf.function(lambda texts: text_logits(model, tokenizer, texts, window), autograph=False)
+        call = score.get_concrete_function(tf.TensorSpec([None], tf.string))
+    slices: Iterable[list[str]] = (
+        texts[start : start + 1024].to_pylist() for start in range(0, len(texts) + 1, 1024)
+    )
+    logits = np.concatenate([call(tf.constant(part, tf.string)).numpy() for part in slices])
+    return dict(zip(model.output_columns, logits.T, strict=True))

@@ -1,0 +1,129 @@
+"""Scores the test split with the exported model and its rivals, and records the gate's verdict as a run."""
+
+import logging
+import shutil
+from contextlib import ExitStack, closing
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import yaml
+
+from evenhand.corpus.layout import INCUMBENT
+from evenhand.corpus.summary import Summary
+from evenhand.fairness import assess
+from evenhand.fairness.evidence import Contender, Context, Rows
+from evenhand.releases.files import model_digest, staged
+from evenhand.releases.ledger import Ledger
+from evenhand.releases.root import Root
+from evenhand.releases.runs import RECORD, History, Record, Run
+from evenhand.serving import Scorer
+from evenhand.serving.engine import Outputs
+from evenhand.spec.data import identity_column, label_column
+from evenhand.spec.manifest import FLAGGED, MODEL_CARD, RECIPE
+from evenhand.spec.recipe import Recipe
+from evenhand.spec.thresholds import Thresholds
+
+log = logging.getLogger("evenhand")
+
+SLICE_ROWS = 2048
+
+
+def rows_of(table: pa.Table, recipe: Recipe) -> Rows:
+    """The labels, identities and weights of a table of examples or of predictions."""
+    return Rows(
+        labels=table[label_column(recipe.main)].to_numpy(),
+        identities={name: table[identity_column(name)].to_numpy() for name in recipe.data.identities},
+        weights=table["weight"].to_numpy() if recipe.data.weight else None,
+        texts=table["text"] if "text" in table.column_names else None,
+        approximate_identities=recipe.data.identities_from == "terms",
+    )
+
+
+def judge(
+    root: Root, recipe: Recipe, model: Path, test: pa.Table, summary: Summary, history: History, inputs: str
+) -> Run:
+    ledger = Ledger(root)
+    record = Record(inputs=inputs, model=model_digest(model), baseline=ledger.serving_model)
+    with ExitStack() as loaded:
+
+        def score(name: str, release: Path | str) -> tuple[Contender, Scorer, Outputs]:
+            scorer = loaded.enter_context(closing(Scorer(release)))
+            outputs, manifest = _score(scorer, name, test["text"]), scorer.manifest
+
+            def score_texts(texts: list[str]) -> np.ndarray:
+                return scorer.predict(texts)[manifest.main]
+
+            contender = Contender(
+                name, outputs[manifest.main], manifest.thresholds, manifest.outputs, score_texts
+            )
+            return contender, scorer, outputs
+
+        candidate, scorer, outputs = score("this run", model)
+        rivals: dict[str, Contender] = {}
+        serving, best, incumbent = ledger.serving, ledger.best(), recipe.gate.incumbent
+        if serving:
+            rivals["serving"] = score(f"version {serving.version}", root.release(serving.version))[0]
+            if best and best.model != serving.model:
+                rivals["best"] = score(f"version {best.version}", root.release(best.version))[0]
+        elif incumbent and incumbent.model:
+            rivals["incumbent"] = score("the incumbent", incumbent.model)[0]
+        elif incumbent:
+            thresholds = Thresholds(flag=incumbent.threshold)
+            rivals["incumbent"] = Contender("the incumbent", test[INCUMBENT].to_numpy(), thresholds)
+
+        context = Context(
+            title=recipe.name,
+            data={"rows": summary.rows, "positives": summary.positives, "splits": summary.splits},
+            provenance={
+                "data_digest": summary.digest,
+                "encoder": recipe.encoder,
+                "encoder_revision": scorer.manifest.encoder_revision,
+                "model_digest": record.model,
+                "baseline_digest": record.baseline,
+                "signature": scorer.signature,
+            },
+            training=history.curves,
+            notes=[*summary.notes, *history.notes],
+            quote_comments=recipe.report.quote_comments,
+        )
+        assessment = assess(
+            rows_of(test, recipe),
+            candidate,
+            policy=recipe.gate,
+            serving=rivals.get("serving"),
+            best=rivals.get("best"),
+            incumbent=rivals.get("incumbent"),
+            language=recipe.language,
+            live_prevalence=recipe.thresholds.live_prevalence,
+            context=context,
+        )
+
+    columns = {"id": test["id"], "label": test[label_column(recipe.main)]}
+    columns |= {name: outputs[name] for name in [*scorer.manifest.outputs, FLAGGED]}
+    columns |= {f"score.{role}": np.asarray(rival.scores) for role, rival in rivals.items()}
+    columns |= {name: test[name] for name in test.column_names if name != "text"}
+    run = Run(root.runs / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{record.model[:6]}")
+    with staged(run.folder) as folder:
+        draft = Run(folder)
+        shutil.copytree(model, draft.model)
+        (draft.model / MODEL_CARD).write_text(assessment.model_card(scorer.manifest), encoding="utf-8")
+        as_run = yaml.safe_dump(recipe.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
+        (draft.model / RECIPE).write_text(as_run, encoding="utf-8")
+        pq.write_table(pa.table(columns), draft.predictions)
+        assessment.write(folder)
+        (folder / RECORD).write_text(record.model_dump_json(indent=2))
+    run.mark_latest()
+    return run
+
+
+def _score(scorer: Scorer, name: str, texts: pa.ChunkedArray) -> Outputs:
+    parts = []
+    for start in range(0, len(texts) + 1, SLICE_ROWS):
+        parts.append(scorer.predict(texts[start : start + SLICE_ROWS].to_pylist()))
+        log.debug(
+            "scoring with %s", name, extra={"progress": (min(start + SLICE_ROWS, len(texts)), len(texts))}
+        )
+    return {output: np.concatenate([part[output] for part in parts]) for output in parts[0]}
