@@ -51,12 +51,13 @@ def _distributions(sample: Sample, scores: Floats, threshold: float, axes: Axes)
             if chosen.any():
                 shares = np.histogram(scores[chosen], edges, weights=sample.weights[chosen])[0]
                 style: dict[str, Any] = {"linewidth": 1.5} if about else {"fill": True, "alpha": 0.25}
-                name = f"{label}, with an identity" if about else label
+                name = f"{label}, with an identity" if about else f"{label}, without"
                 axes.stairs(shares / shares.sum(), edges, color=colour, label=name, **style)
     if edges[0] <= threshold <= edges[-1]:
-        axes.axvline(threshold, color=GREY, linestyle=":", label="threshold")
+        axes.axvline(threshold, color=GREY, linestyle=":")
     axes.set(xlabel="score", ylabel="share of the group")
-    axes.legend(loc="upper right")
+    axes.set_position((0.15, 0.16, 0.82, 0.7))
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
 
 
 def _reliability(sample: Sample, scores: Floats, axes: Axes) -> None:
@@ -97,7 +98,7 @@ def charts(
     scores = floats(model.scores)[sample.kept]
     plots: list[tuple[str, str, Callable[[Axes], None]]] = []
     if len(scores):
-        about = "A fair model's outlines, which mention an identity, follow the filled shapes, which do not."
+        about = "In a fair model the outlines follow the filled shapes. The dotted line is the threshold."
         plots.append(("Scores", about, partial(_distributions, sample, scores, model.thresholds.flag)))
         if scores.min() >= 0 and scores.max() <= 1:
             about = "On the diagonal, a score of 0.8 means that 80% of such comments are toxic."

@@ -120,8 +120,8 @@ class Tolerance:
         sentence = (
             f"The {phrase(key)} is {comparison.ours[key].value:.3f}, "
             f"against {comparison.theirs[key].value:.3f} for {comparison.baseline.name}: "
-            f"a change of {change.value:+.3f}, {'no worse' if passed else 'worse'} than the margin of {self.margin:.3g} "
-            f"plus {noise:.3f} for sampling noise."
+            f"a change of {change.value:+.3f}, {'no worse' if passed else 'worse'} than "
+            f"the margin of {self.margin:.2g} plus {noise:.3f} for sampling noise."
         )
         return Check(name=self.name, passed=passed, sentence=sentence)
 

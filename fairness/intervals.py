@@ -78,7 +78,11 @@ def estimate(
         measure(ranking, weights, threshold, cutoffs)
         for weights in resampled_weights(sample.weights, resamples or resamples_for(len(sample.toxic)), seed)
     ]
-    return {
-        key: Estimate(float(value[0]), np.concatenate([block[key] for block in blocks]))
-        for key, value in point.items()
-    }
+    estimates = {}
+    for key, (value,) in point.items():
+        draws = np.concatenate([block[key] for block in blocks])
+        if key.metric == "calibration_error" and np.isfinite(draws).any():
+            # Resampling adds noise to each bin, and so inflates a sum of absolute gaps.
+            draws = np.maximum(draws - np.nanmean(draws) + value, 0)
+        estimates[key] = Estimate(float(value), draws)
+    return estimates
