@@ -3,6 +3,7 @@
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -17,7 +18,7 @@ from evenhand.spec.errors import InputError
 WORDS = {
     **dict.fromkeys(["true", "yes", "y", "t"], 1.0),
     **dict.fromkeys(["false", "no", "n", "f"], 0.0),
-    **dict.fromkeys(["", "na", "n/a", "#n/a", "nan", "null", "<na>", "\\n"], math.nan),
+    **dict.fromkeys(["", "-", "na", "n/a", "#n/a", "nan", "null", "<na>", "\\n"], math.nan),
 }
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d+)?")
 THOUSANDS_OR_DECIMAL = re.compile(r"\s*[1-9]\d{0,2},\d{3}\s*")
@@ -35,9 +36,15 @@ def as_text(column: pa.Array | pa.ChunkedArray, empty: str | None = "") -> pa.St
     return text if empty is None or not text.null_count else text.fill_null(empty)
 
 
+def as_ids(column: pa.Array) -> pa.StringArray:
+    """Text by which rows are matched. pandas writes 12 as 12.0 once its column has an empty cell."""
+    text = pc.utf8_trim_whitespace(as_text(column))
+    return pc.replace_substring_regex(text, r"^(\d+)\.0$", r"\1")
+
+
 def number(cell: str) -> float | None:
     """What a cell says: NaN for nothing, and None for something that is no number."""
-    word = cell.strip().casefold()
+    word = unicodedata.normalize("NFKC", cell).strip().casefold()
     if word in WORDS:
         return WORDS[word]
     digits = word.removesuffix("%").rstrip()
@@ -47,9 +54,9 @@ def number(cell: str) -> float | None:
 
 
 def value_key(cell: str) -> str:
-    """`Not Toxic` and `not_toxic` are one value, and so are `1`, `1.0` and `1,0`."""
-    word = cell.strip().casefold()
-    return repr(number(word)) if NUMBER.fullmatch(word) else key(word) or word
+    """`Not Toxic.` and `not_toxic` are one value, and so are `1`, `1.0` and `1,0`."""
+    word = unicodedata.normalize("NFKC", cell).strip().casefold()
+    return repr(number(word)) if NUMBER.fullmatch(word) else key(word).rstrip(".") or word
 
 
 def as_numbers(
@@ -93,7 +100,7 @@ def as_numbers(
         row = first_row[index] if isinstance(first_row, np.ndarray) else first_row + index
         way_out = hint if hint[:1].isupper() else f"Fix the cell{', ' * bool(hint)}{hint.rstrip('.')}."
         raise InputError(f'{place}, row {row:,}: "{name}" is {shown(cell)}; expected {expected}. {way_out}')
-    return np.array(numbers, dtype=np.float64)[codes]
+    return np.asarray(np.take(numbers, codes), dtype=np.float64)
 
 
 def shown(cell: str) -> str:

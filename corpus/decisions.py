@@ -1,9 +1,9 @@
 """A moderators' export is a log: of the rows about one comment, the latest decision wins."""
 
-import re
 import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,7 @@ from evenhand.corpus.cells import shown
 from evenhand.corpus.layout import Rows, has_text
 from evenhand.spec.errors import InputError
 
-YEAR_FIRST = re.compile(r"\d{4}\D")
+Times: TypeAlias = "pd.Series[pd.Timestamp]"
 
 
 @dataclass(frozen=True)
@@ -39,32 +39,31 @@ class Decisions:
 NO_DECISIONS = Decisions(np.empty(0, np.int64), np.empty(0, np.int64), {})
 
 
-def _readings(log: pd.DataFrame) -> list["pd.Series[pd.Timestamp]"]:
+def _parsed(cells: "pd.Series[Any]", **how: Any) -> Times:
+    with warnings.catch_warnings(action="ignore"):
+        times: Times = pd.to_datetime(cells, utc=True, errors="coerce", **how)
+    return times
+
+
+def _readings(log: pd.DataFrame) -> list[Times]:
     """The times, read with the month first and with the day first, as far as every cell allows each."""
-    cells = log["time"]
-    epoch = pd.to_numeric(cells.where(cells.str.fullmatch(r"\d{9,13}(\.\d+)?")))
-    times = pd.to_datetime(epoch.where(epoch < 1e11, epoch / 1000), unit="s", utc=True)
-    times = times.fillna(
-        pd.to_datetime(cells.where(epoch.isna()), format="ISO8601", utc=True, errors="coerce")
-    )
-    spelt = cells[times.isna() & (cells != "")]
-    if spelt.empty:
-        return [times]
-    first, second = (pd.to_numeric(n) for _, n in spelt.str.extract(r"^(\d\d?)[./-](\d\d?)[./-]").items())
-    orders = [day_first for day_first, month in ((False, first), (True, second)) if not (month > 12).any()]
+    cells = log["time"][log["time"] != ""]
+    counted = cells[cells.str.fullmatch(r"(\d{5}|\d{9,13})([.,]\d+)?")].str.replace(",", ".").astype(float)
+    # A spreadsheet's days since 1900, or Unix seconds, or Unix milliseconds.
+    seconds = np.select([counted < 1e5, counted < 1e11], [(counted - 25569) * 86400, counted], counted / 1000)
+    cells = cells.drop(counted.index)
+    numbers = cells.str.extract(r"^(\d\d?)[./-](\d\d?)[./-]").dropna().astype(int)
+    clear = [
+        _parsed(pd.Series(seconds, counted.index), unit="s"),
+        _parsed(cells.drop(numbers.index), format="mixed"),
+    ]
+    orders = [day_first for day_first in (False, True) if not (numbers[int(day_first)] > 12).any()]
     readings = []
     for day_first in orders or [False, True]:
-        with warnings.catch_warnings(action="ignore"):
-            parsed = [
-                pd.to_datetime(
-                    cell, dayfirst=day_first and not YEAR_FIRST.match(cell), utc=True, errors="coerce"
-                )
-                for cell in spelt
-            ]
-        read = pd.to_datetime(pd.Series(parsed, spelt.index), utc=True)
-        if read.isna().any():
-            raise _time_error(log, read.index[read.isna()][0], "expected a date and time")
-        readings.append(times.fillna(read))
+        times = pd.concat([*clear, _parsed(cells[numbers.index], format="mixed", dayfirst=day_first)])
+        if times.isna().any():
+            raise _time_error(log, times.index[times.isna()].min(), "expected a date and time")
+        readings.append(times.reindex(log.index))
     return readings
 
 
@@ -78,7 +77,7 @@ def _time_error(log: pd.DataFrame, position: int, cause: str) -> InputError:
 def _repeated(read: Callable[[], Iterator[Rows]]) -> pd.DataFrame:
     """The rows that share an id, without their text. Of all the others, only a hash is ever held."""
     hashes = [pd.util.hash_array(rows.ids.to_numpy(zero_copy_only=False)) for rows in read()]
-    repeated = pd.Series(np.concatenate(hashes or [[]])).duplicated(keep=False).to_numpy()
+    repeated = pd.Series(np.concatenate(hashes or [np.empty(0, np.uint64)])).duplicated(keep=False).to_numpy()
     frames, start = [], 0
     for rows in read() if repeated.any() else ():
         frame = pd.DataFrame(
@@ -91,7 +90,7 @@ def _repeated(read: Callable[[], Iterator[Rows]]) -> pd.DataFrame:
 
 
 def latest_decisions(read: Callable[[], Iterator[Rows]], numbers: list[str], labels: list[str]) -> Decisions:
-    """A row without a label decides nothing, one without a time is the oldest, and a tie goes to the later row."""
+    """A row without a label decides nothing, one without a time is oldest, and the later row wins a tie."""
     log = _repeated(read)
     if log.empty:
         return NO_DECISIONS

@@ -60,12 +60,12 @@ class Delimited(Grid):
         super().__init__(path, name)
         with open_text(path) as file:
             head = file.read(BLOCK_CHARACTERS)
-        if "\0" in head[:200]:
-            raise InputError(f"{name}: not a table. Save it as CSV, TSV, JSON Lines, Parquet or xlsx.")
         readings = [self._reading(Dialect(separator), head, wanted) for separator in SEPARATORS]
         _, dialect, rows, index = max(readings, key=lambda reading: reading[0])
         if not any(map(header.filled, rows)):
             raise self.empty()
+        if "\0" in "".join(rows[index]):
+            raise InputError(f"{name}: not a table. Save it as CSV, TSV, JSON Lines, Parquet or xlsx.")
         if len(rows[index]) == 1:
             dialect = Dialect(NO_SEPARATOR)
         elif all(cell.startswith(" ") for cell in rows[index][1:]):
@@ -100,8 +100,8 @@ class Delimited(Grid):
                 end, misquoted = self.dialect.whole_rows(text)
                 block, rest = text[:end], text[end:]
                 if row <= self.header_row:
-                    above = self._above_data(block, self.header_row - row + 1)
-                    block, row = block[above[0] :], row + above[1]
+                    length, count = self._above_data(block, self.header_row - row + 1)
+                    block, row = block[length:], row + count
                 if block:
                     piece, count = self._parse(block, row, columns)
                     yield piece

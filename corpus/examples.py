@@ -31,8 +31,8 @@ def _term_columns(recipe: Recipe) -> dict[str, str]:
         if group not in known:
             way_out = f"Choose from {', '.join(known)}" if known else "Remove it, or annotate a column"
             raise InputError(
-                f'data.identities_from is "terms", and the list for "{recipe.language}" has no group "{group}". '
-                f"{way_out}."
+                f'data.identities_from is "terms", and the list for "{recipe.language}" '
+                f'has no group "{group}". {way_out}.'
             )
     return columns
 
@@ -66,7 +66,7 @@ class Examples:
     def batches(self) -> Iterator[pa.RecordBatch]:
         recipe = self._recipe
         decisions = NO_DECISIONS
-        if recipe.data.time:
+        if any(layout.time for layout in self._layouts):
             decisions = latest_decisions(self._rows, self._numbers, self._given_labels)
         named = self._named_splits()
         tally = Tally(self.schema, self._outputs, recipe.main)
@@ -152,8 +152,9 @@ class Examples:
         negatives, positives = summary.classes[main]
         if not (negatives and positives):
             raise InputError(
-                f'{place}: "{column}" has {positives:,} positive and {negatives:,} negative rows in the training '
-                f"split, and a model cannot learn from one class. Add rows of both, or check tasks.{main}.values."
+                f'{place}: "{column}" has {positives:,} positive and {negatives:,} negative rows '
+                "in the training split, and a model cannot learn from one class. "
+                f"Add rows of both, or check tasks.{main}.values."
             )
 
 

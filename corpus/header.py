@@ -12,7 +12,7 @@ Rows = Sequence[Sequence[str]]
 TITLE_ROWS = 30
 TEXT_NAMES = ("text", "commenttext", "comment", "comments", "tweet", "message", "body", "content",
               "sentence", "sentences", "post", "review")  # fmt: skip
-USUAL_NAMES = {*TEXT_NAMES, "id", "label", "target", "toxic", "toxicity", "class", "score", "rater"}
+USUAL_NAMES = {*TEXT_NAMES, "id", "label", "target", "toxicity", "class", "score", "rater", "vote"}
 NUMBER = re.compile(r"\s*-?[\d.,]+\s*")
 
 
@@ -27,21 +27,26 @@ def filled(row: Sequence[str]) -> int:
 
 def find_header(rows: Rows, wanted: Sequence[str]) -> tuple[int, tuple[int, bool, bool]]:
     """The index of the header among a file's first rows, and how sure that is, for comparing readings."""
-    widest = max(map(filled, rows))
-    wanted_keys = set(map(key, wanted))
+    sizes = list(map(filled, rows))
+    widest, wanted_keys = max(sizes), set(map(key, wanted))
+    # The header may leave one column unnamed, as pandas does its index.
+    first_full = next(i for i, size in enumerate(sizes) if size >= widest - (widest > 2))
 
     def evidence(index: int) -> tuple[int, bool, bool, bool]:
         row = rows[index][: limits.COLUMNS]
         keys = {key(cell) for cell in row if len(cell) <= 200}
+        # Below a full row, one familiar word is more likely a cell, such as the label "toxic".
+        if index > first_full and sizes[index - 1] and len(keys & (wanted_keys | USUAL_NAMES)) < 2:
+            keys = set()
         usual = bool(keys & USUAL_NAMES) and not any(map(NUMBER.fullmatch, row))
-        return len(keys & wanted_keys), usual and filled(row) > 1, usual, 2 * filled(rows[index]) > widest
+        return len(keys & wanted_keys), usual and sizes[index] > 1, usual, 2 * sizes[index] > widest
 
     best = max(range(min(len(rows), TITLE_ROWS)), key=evidence)
     return best, evidence(best)[:3]
 
 
 def column_names(rows: Rows, place: str) -> list[str]:
-    """The names in the first row, without the unnamed and unused columns that spreadsheets leave at the end."""
+    """The names in the first row, less the unused columns that spreadsheets leave at the end."""
     names = [cell.strip() for cell in rows[0]]
     used = max(max((i + 1 for i, cell in enumerate(row[: len(names)]) if cell), default=0) for row in rows)
     check_width(used, place)
@@ -51,7 +56,7 @@ def column_names(rows: Rows, place: str) -> list[str]:
 def check_width(columns: int, place: str) -> None:
     if columns > limits.COLUMNS:
         raise InputError(
-            f"{place}: {columns:,} columns; the limit is {limits.COLUMNS:,}. Save only the columns you need."
+            f"{place}: more columns than the limit of {limits.COLUMNS:,}. Save only those that you need."
         )
 
 

@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from evenhand.corpus import limits, splits
-from evenhand.corpus.cells import as_numbers, as_text, shown
+from evenhand.corpus.cells import as_ids, as_numbers, as_text, shown
 from evenhand.corpus.header import key
 from evenhand.corpus.source import Piece
 from evenhand.corpus.table import Table
@@ -82,15 +82,15 @@ def check_lengths(texts: pa.Array, piece: Piece) -> None:
 
 
 class Layout:
-    """One file under a recipe. A file that lacks the recipe's text or label column may use the server's names."""
+    """One file under a recipe. Without the recipe's text or label column, it may use the server's names."""
 
     def __init__(self, file: Table, recipe: Recipe) -> None:
         data = recipe.data
         self.file = file
         self.is_feedback = isinstance(file.sources[0], JsonLines) and set(FEEDBACK_KEYS) <= set(file.columns)
         self.text = self._first(data.text, "text") or file.find(data.text)
-        self.id = self._first(data.id, "id" if self.is_feedback else None) if data.id else None
-        self.time = self._first(data.time, "time" if self.is_feedback else None) if data.time else None
+        self.id = self._first(data.id, "id" if self.is_feedback else None)
+        self.time = self._first(data.time, "time" if self.is_feedback else None)
         self.split = self._first(data.split)
         self.wanted = wanted_numbers(recipe)
         self.found = {name: self._first(want.column, want.output) for name, want in self.wanted.items()}
@@ -117,7 +117,8 @@ class Layout:
         for piece in self.file.pieces([column for column in columns if column]):
             texts = as_text(piece.batch[self.text])
             check_lengths(texts, piece)
-            ids, times = (pc.utf8_trim_whitespace(self._text(piece, name)) for name in (self.id, self.time))
+            ids = as_ids(self._text(piece, self.id))
+            times = pc.utf8_trim_whitespace(self._text(piece, self.time))
             numbers = {name: self._numbers(piece, name) for name in self.wanted}
             yield Rows(ids, times, texts, self._splits(piece, texts), numbers, piece)
 
@@ -145,7 +146,7 @@ class Layout:
             return np.full(len(texts), UNNAMED, np.int8)
         cells = pc.dictionary_encode(self._text(piece, self.split))
         codes = [SPLIT_NAMES.get(key(cell), UNNAMED) for cell in cells.dictionary.to_pylist()]
-        named = np.array(codes, np.int8)[np.asarray(cells.indices)]
+        named: NDArray[np.int8] = np.array(codes, np.int8)[np.asarray(cells.indices)]
         if (named == UNNAMED).any() and len(wrong := np.flatnonzero((named == UNNAMED) & has_text(texts))):
             raise InputError(
                 f'{piece.place}, row {piece.numbers[wrong[0]]:,}: "{self.split}" is '

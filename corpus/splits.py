@@ -40,11 +40,10 @@ def text_hashes(texts: Iterable[str]) -> Hashes:
 
 
 def hashed_splits(hashes: Hashes, validation_share: float, test_share: float) -> NDArray[np.int8]:
-    """Indices into SPLITS. Test and validation grow from opposite ends, so neither share moves the other's rows."""
+    """Indices into SPLITS. Test and validation grow from opposite ends, so neither moves the other."""
     place = hashes / 2.0**64
-    return np.select([place < test_share, place >= 1 - validation_share], [TEST, VALIDATION], TRAIN).astype(
-        np.int8
-    )
+    chosen = np.select([place < test_share, place >= 1 - validation_share], [TEST, VALIDATION], TRAIN)
+    return chosen.astype(np.int8)
 
 
 def among(hashes: Hashes, ordered: Hashes) -> NDArray[np.bool_]:

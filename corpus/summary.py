@@ -61,7 +61,8 @@ class Tally:
         return np.unique(np.concatenate(self._hashes)[np.concatenate(self._splits) != TRAIN])
 
     def summary(self, place: str, notes: list[str]) -> Summary:
-        hashes, splits, verdicts = map(np.concatenate, (self._hashes, self._splits, self._verdicts))
+        hashes, splits = np.concatenate(self._hashes), np.concatenate(self._splits)
+        verdicts = np.concatenate(self._verdicts)
         counts = {
             **self.dropped,
             "comments that appear with conflicting labels, all kept": len(

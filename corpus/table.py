@@ -20,6 +20,7 @@ from evenhand.corpus.source import Piece, Source, common_type, first_bytes
 from evenhand.spec.errors import InputError
 
 TABLE_NAME = re.compile(r"\.(csv|tsv|tab|jsonl|ndjson|json|parquet|pq|xlsx)(\.gz)?$", re.I)
+REPEATED = re.compile(r" \(column \d+\)$")
 JSON_START = re.compile(rb'[\s\xef\xbb\xbf\xff\xfe]*(\[\s*)?\{\s*["}]')
 
 
@@ -31,13 +32,18 @@ class Table:
         fields: dict[str, list[pa.DataType]] = {}
         self._spellings: list[dict[str, str]] = []
         for source in sources:
-            known = {key(name): name for name in fields if name not in source.schema.names}
+            names = set(source.schema.names)
+            known = {key(name): name for name in fields if name not in names}
             spellings = {known.pop(key(name), name): name for name in source.schema.names}
             for column, spelling in spellings.items():
                 fields.setdefault(column, []).append(source.schema.field(spelling).type)
             self._spellings.append(spellings)
         self.schema = pa.schema([(column, common_type(types)) for column, types in fields.items()])
         self.columns: list[str] = self.schema.names
+        self._by_key: dict[str, list[str]] = {}
+        for column in self.columns:
+            for name in {column, REPEATED.sub("", column)}:
+                self._by_key.setdefault(key(name), []).append(column)
 
     @property
     def files(self) -> list["Table"]:
@@ -54,13 +60,10 @@ class Table:
 
     def get(self, name: str) -> str | None:
         """The file's spelling of a column's name, whatever its case and spaces, if it has the column."""
-        same = [column for column in self.columns if key(column) == key(name)]
-        same = [name] if name in same else same
-        again = [c for c in self.columns for found in same if c.startswith(f"{found} (column ")]
-        if len(same + again) > 1:
-            raise InputError(
-                f'{self.name}: {len(same + again)} columns are named "{name}". Rename all but one.'
-            )
+        same = self._by_key.get(key(name), [])
+        same = [column for column in same if name in (column, REPEATED.sub("", column))] or same
+        if len(same) > 1:
+            raise InputError(f'{self.name}: {len(same)} columns are named "{name}". Rename all but one.')
         return same[0] if same else None
 
     def find(self, name: str) -> str:
@@ -77,7 +80,9 @@ class Table:
 
     def pieces(self, columns: Sequence[str] | None = None) -> Iterator[Piece]:
         """The rows in file order, with the file and the row numbers that messages should quote."""
-        names = self.columns if columns is None else list(dict.fromkeys(map(self.find, columns)))
+        exact = set(self.columns)
+        asked = self.columns if columns is None else columns
+        names = list(dict.fromkeys(name if name in exact else self.find(name) for name in asked))
         for source, spellings in zip(self.sources, self._spellings, strict=True):
             source.counts.clear()
             present = [spellings[name] for name in names if name in spellings] or source.schema.names[:1]
@@ -166,7 +171,7 @@ def _open_folder(folder: Path, wanted: Sequence[str]) -> Table:
 
 
 def open_table(source: str | Path, columns: Sequence[str] = (), *, likely: Sequence[str] = ()) -> Table:
-    """Opens a file, a folder or "-". Each file must have `columns`; they and `likely` help to find its header."""
+    """Opens a file, a folder or "-". Each file must have `columns`. They and `likely` mark its header."""
     path, name, wanted = Path(source), str(source), [*columns, *likely]
     if name == "-":
         table = Table("standard input", [_open_file(_spooled(sys.stdin.buffer), "standard input", wanted)])

@@ -26,8 +26,9 @@ AFTER_NOUN = re.compile(
     r"\s*(?:$|[^\w\s-]|(?:is|was|who|that|and|or|but|in|on|at|to|from|with|for|has|had|can|will|would|I)\b)"
 )
 # Korean particles, as spelt after a vowel and after a consonant.
-PARTICLES = [("가", "이"), ("는", "은"), ("를", "을"), ("와", "과"), ("랑", "이랑"), ("라고", "이라고"),
-             ("라서", "이라서"), ("라는", "이라는"), ("다", "이다"), ("야", "이야"), ("로", "으로")]  # fmt: skip
+PARTICLES = [("가", "이"), ("는", "은"), ("를", "을"), ("와", "과"), ("랑", "이랑"), ("로", "으로"),
+             ("라고", "이라고"), ("라서", "이라서"), ("라는", "이라는"), ("다", "이다"),
+             ("야", "이야")]  # fmt: skip
 PARTICLE = {spelling: pair for pair in PARTICLES for spelling in pair}
 
 
@@ -127,7 +128,7 @@ def _finder(language: str) -> re.Pattern[str]:
     term = f"(?P<term>{_any_word(_forms(language), language)})"
     if language == "ko":
         return re.compile(rf"{_exceptions(language)}|{term}(?:(?P<particle>{'|'.join(PARTICLE)})\b)?")
-    return re.compile(rf"{_exceptions(language)}|(?P<article>\ban?\s+)?{term}", re.I)
+    return re.compile(rf"(?P<article>\ban?\s+)?(?:{_exceptions(language)}|{term})", re.I)
 
 
 def _form(found: re.Match[str], language: str) -> Form:

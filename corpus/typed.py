@@ -1,6 +1,7 @@
 """The formats whose cells have types: JSON Lines and Parquet."""
 
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,10 @@ class JsonLines(Source):
         super().__init__(path, name)
         # A key may first appear on the last line, so the columns take a pass of their own.
         types: dict[str, pa.DataType] = {}
-        for _, records in self._blocks():
+        self._lines: int | None = None
+        last = 0
+        for numbers, records in self._blocks():
+            last = max(numbers, default=last)
             keys = dict.fromkeys(key for record in records for key in record)
             header.check_width(len(types.keys() | keys.keys()), name)
             for key in keys:
@@ -43,13 +47,16 @@ class JsonLines(Source):
         if not types:
             raise self.empty()
         self.schema = pa.schema(types.items())
+        # A server may be appending to the file, and every pass must see the same rows.
+        self._lines = last
 
     def _blocks(self) -> Iterator[tuple[list[int], list[dict[str, Any]]]]:
         numbers: list[int] = []
         records: list[dict[str, Any]] = []
         size = 0
         with open_text(self.path) as file:
-            for number, line in enumerate(iter(lambda: file.readline(limits.ROW_CHARACTERS + 2), ""), 1):
+            lines = iter(lambda: file.readline(limits.ROW_CHARACTERS + 2), "")
+            for number, line in enumerate(islice(lines, self._lines), 1):
                 if len(line) > limits.ROW_CHARACTERS + 1:
                     raise self.too_long(number)
                 if line.isspace():
@@ -71,7 +78,8 @@ class JsonLines(Source):
         except ValueError as error:
             raise InputError(
                 f"{self.name}, line {number:,}: not a JSON object ({str(error).split(' at line')[0]}). "
-                'JSON Lines has one whole object on each line, such as {"text": "Hello"}.'
+                'JSON Lines has one whole object on each line, such as {"text": "Hello"}, '
+                "and no array round them."
             ) from error
         return record
 

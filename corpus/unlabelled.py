@@ -39,6 +39,6 @@ class Unlabelled:
 
 
 def unlabelled_texts(source: str | Path, text_column: str, held_out: Hashes | Collection[int]) -> Unlabelled:
-    """The texts that match no held-out one. `held_out` is `Examples.held_out`, or `text_hashes` of those texts."""
+    """The texts whose hash is not in `held_out`: `Examples.held_out`, or some `text_hashes`."""
     hashes = np.unique(np.fromiter(held_out, np.uint64, len(held_out)))
     return Unlabelled(open_table(source, [text_column]), text_column, hashes)

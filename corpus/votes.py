@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from evenhand.corpus.cells import as_numbers, as_text, number, shown, value_key
+from evenhand.corpus.cells import as_ids, as_numbers, as_text, number, shown, value_key
 from evenhand.corpus.table import Table
 from evenhand.spec.errors import InputError
 
@@ -49,9 +49,8 @@ class _Classes:
 
     def codes(self, column: pa.Array) -> NDArray[np.int8]:
         cells = pc.dictionary_encode(as_text(column))
-        return np.array(list(map(self._code, cells.dictionary.to_pylist())), np.int8)[
-            np.asarray(cells.indices)
-        ]
+        codes = list(map(self._code, cells.dictionary.to_pylist()))
+        return np.asarray(np.take(codes, np.asarray(cells.indices)), dtype=np.int8)
 
     def _code(self, cell: str) -> int:
         if math.isnan(number(cell) or 0) or (name := value_key(cell)) in self._ignored:
@@ -59,7 +58,7 @@ class _Classes:
         if name not in self._codes:
             if len(self._codes) == MOST_CLASSES:
                 raise InputError(
-                    f"{self._place}: the votes take over {MOST_CLASSES} different values, such as {shown(cell)}. "
+                    f"{self._place}: over {MOST_CLASSES} different votes, such as {shown(cell)}. "
                     "Name the columns that hold each rater's choice of class."
                 )
             self._codes[name] = len(self._names)
@@ -69,8 +68,8 @@ class _Classes:
     def votes(self, items: NDArray[np.int64], codes: NDArray[np.int8], rows: NDArray[np.int64]) -> Votes:
         cast, width = codes != NO_VOTE, len(self._names)
         counts = np.bincount(items[cast] * width + codes[cast], minlength=len(rows) * width)
-        order = np.argsort(self._names)
-        return Votes(sorted(self._names), counts.reshape(len(rows), width)[:, order], rows)
+        order = [self._codes[name] for name in sorted(self._codes)]
+        return Votes([self._names[code] for code in order], counts.reshape(len(rows), width)[:, order], rows)
 
 
 def counted_votes(table: Table, columns: Sequence[str]) -> Votes:
@@ -84,8 +83,8 @@ def counted_votes(table: Table, columns: Sequence[str]) -> Votes:
         parts.append(np.nan_to_num(np.column_stack(cells)))
         for row, column in np.argwhere(parts[-1] % 1)[:1]:
             raise InputError(
-                f'{piece.place}, row {piece.numbers[row]:,}: "{columns[column]}" is {parts[-1][row, column]:g}; '
-                "expected a whole number of votes. Give counts, not shares."
+                f'{piece.place}, row {piece.numbers[row]:,}: "{columns[column]}" is '
+                f"{parts[-1][row, column]:g}; expected a whole number of votes. Give counts, not shares."
             )
     counts = np.concatenate(parts).astype(np.int64)
     return Votes(list(columns), counts, np.arange(len(counts)))
@@ -112,11 +111,11 @@ def long_votes(
     for piece in table.pieces([*names, vote]):
         parts.append(classes.codes(piece.batch[vote]))
         for name, found in names.items():
-            found.append(pc.utf8_trim_whitespace(as_text(piece.batch[name])))
+            found.append(as_ids(piece.batch[name]))
             if (blank := pc.index(found[-1], "").as_py()) >= 0:
                 raise InputError(
-                    f'{piece.place}, row {piece.numbers[blank]:,}: "{name}" is empty, so the vote cannot be placed. '
-                    "Fill it in, or remove the row."
+                    f'{piece.place}, row {piece.numbers[blank]:,}: "{name}" is empty, so the vote '
+                    "cannot be placed. Fill it in, or remove the row."
                 )
     who = pd.DataFrame(
         {

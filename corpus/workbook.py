@@ -37,7 +37,7 @@ class Workbook(Grid):
             sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.height]
         except (CalamineError, zipfile.BadZipFile) as error:
             raise InputError(
-                f"{name}: not a readable workbook ({error}). Unpack it if it is an archive, or save it as xlsx."
+                f"{name}: not a readable workbook ({error}). Unpack an archive, or save it as xlsx."
             ) from error
         if not sheets:
             raise self.empty()

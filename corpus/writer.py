@@ -40,6 +40,8 @@ def _cells(column: pa.Array) -> pa.Array:
 def _delimited(file: IO[bytes], batches: Batches, schema: pa.Schema, separator: str) -> None:
     def write(columns: list[pa.Array]) -> None:
         lines = pc.binary_join_element_wise(*map(_cells, columns), separator)
+        # A row of one empty cell would be a blank line, which readers skip.
+        lines = pc.if_else(pc.equal(lines, ""), '""', lines)
         file.write(b"\n".join([*lines.cast(pa.binary()).to_pylist(), b""]))
 
     write([pa.array([name]) for name in schema.names])

@@ -99,9 +99,9 @@ def _duration(plan: starter_encoder.Plan) -> str:
 
 def _choices(recipe: Recipe, values: Values, summary: Summary, plan: starter_encoder.Plan) -> dict[str, str]:
     data, meanings = recipe.data, recipe.tasks[TASK].values
-    words = {1: "toxic", 0: "harmless", None: "ignored"}
+    words = {1.0: " (toxic)", 0.0: " (harmless)", None: " (ignored)"}
     counted = [
-        f"{shown(cell)}: {count:,}" + (f" ({words[meanings[cell]]})" if cell in meanings else "")  # type: ignore[index]
+        f"{shown(cell)}: {count:,}{words[meanings[cell]] if cell in meanings else ''}"
         for cell, count in sorted(values.counts.items())
     ]
     counted += [f"fractions: {values.fractions:,}"] * bool(values.fractions)
@@ -131,7 +131,7 @@ def starter(
     ignore: Sequence[str] = (),
     language: str | None = None,
 ) -> Starter:
-    """Guesses whatever is not given, then reads the whole file as `run` will, so that the recipe is known to fit."""
+    """Guesses what is not given, then reads the whole file as `run` will, to be sure that the recipe fits."""
     if language and not re.fullmatch("[a-z]{2,3}", language):
         raise InputError(f'--language is "{language}"; expected an ISO 639 code, such as en or ko.')
     table = open_table(source, likely=[name for name in (text, label) if name])

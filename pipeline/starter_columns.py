@@ -17,13 +17,13 @@ FEW_VALUES = 12
 
 LABEL_NAMES = (
     "toxicity toxic istoxic target label labels",
-    "class decision verdict outcome status action offensive isoffensive offensiveness abuse abusive isabusive "
-    "hate hateful ishate hatespeech flagged removed",
+    "class decision verdict outcome status action offensive isoffensive offensiveness abuse abusive "
+    "isabusive hate hateful ishate hatespeech flagged removed",
 )
 ID_NAMES = "commentid messageid tweetid id"
 TIME_NAMES = (
-    "decidedat decisiontime decisiondate reviewedat moderatedat labelledat labeledat updatedat timestamp time "
-    "datetime date createdat createddate created"
+    "decidedat decisiontime decisiondate reviewedat moderatedat labelledat labeledat updatedat timestamp "
+    "time datetime date createdat createddate created"
 )
 SPLIT_COLUMN_NAMES = "split set subset partition"
 # Civil Comments' identities, and the groups that WILDS makes of them.
@@ -84,6 +84,11 @@ class Columns:
         named = [column for column in self._named(" ".join(TEXT_NAMES)) if words.get(column)]
         # A "comment" beside a far longer "body" is more likely a moderator's remark.
         most = max(words.values(), default=0)
+        for column in self._named(" ".join(TEXT_NAMES)) if not named else ():
+            if not self._values[column] and most < len(self._sample):
+                raise InputError(
+                    f'{self.table.name}: "{column}" is empty. Pass --text with the comments\' column.'
+                )
         choices = [column for column in named if 4 * words[column] >= most]
         choices = choices or [column for column in words if words[column] and 2 * words[column] >= most]
         return self._only(choices, "comments", "--text")

@@ -48,15 +48,18 @@ COMMON_WORDS = {
 
 def language_of(texts: Sequence[str]) -> str:
     """An ISO 639 code, or `und`. All that hangs on it is English or not, and the term list."""
-    text = re.sub(r"https?://\S+|@\w+", "", " ".join(text[:300] for text in texts)).lower()
-    letters = sum(map(str.isalpha, text))
+    texts = [re.sub(r"https?://\S+|@\w+", "", text[:300]).lower() for text in texts]
+
+    def share(letter: str) -> float:
+        return sum(bool(re.search(letter, text)) for text in texts) / len(texts)
+
     for language, script in SCRIPTS.items():
-        if len(re.findall(script, text)) > 0.2 * letters:
+        if share(script) > 0.3:
             return language
-    words = Counter(re.findall(r"\w+", text))
+    words = Counter(re.findall(r"\w+", " ".join(texts)))
     best = max(COMMON_WORDS, key=lambda language: sum(words[word] for word in COMMON_WORDS[language].split()))
-    beyond_ascii = letters - len(re.findall("[a-z]", text))
-    return UNDETERMINED if beyond_ascii > (0.02 if best == "en" else 0.3) * letters else best
+    foreign = share(r"[^\W\x00-\x7f]") if best == "en" else share(r"[^\W\x00-\u024f]")
+    return UNDETERMINED if foreign > 0.3 else best
 
 
 def has_gpu() -> bool:

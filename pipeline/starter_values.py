@@ -44,23 +44,31 @@ class Values:
         self.fractions = 0
         self._spellings: dict[str, str] = {}
         ignored = set(map(value_key, ignore))
-        for batch in table.batches([column]):
-            for found in pc.value_counts(as_text(batch.column(0))).to_pylist():
+        self._rows: dict[str, int] = {}
+        for piece in table.pieces([column]):
+            cells = as_text(piece.batch.column(0))
+            for found in pc.value_counts(cells).to_pylist():
                 cell, value = found["values"].strip(), number(found["values"])
                 if value is not None and 0 < value < 1 and value_key(cell) not in ignored:
                     self.fractions += found["counts"]
                 elif value is None or not math.isnan(value):
                     self.counts[self._spellings.setdefault(value_key(cell), cell)] += found["counts"]
+                    self._rows.setdefault(cell, piece.numbers[pc.index(cells, found["values"]).as_py()])
             if len(self.counts) > MOST_VALUES:
                 raise InputError(
-                    f"{self.place} has over {MOST_VALUES} different values, such as {self._listed(self.counts, 3)}. "
+                    f"{self.place} has over {MOST_VALUES} values, such as {self._listed(self.counts, 3)}. "
                     "A label is a class or a number from 0 to 1; pass another column as --label."
                 )
         undecided = [cell for cell in self.counts if UNDECIDED.fullmatch(key(cell))]
         self.ignored = [*(self._spellings.get(value_key(cell), cell) for cell in ignore), *undecided]
 
     def _listed(self, cells: Counter[str] | list[str], most: int = 12) -> str:
-        return ", ".join(f"{shown(cell)} ({self.counts[cell]:,})" for cell in sorted(cells)[:most])
+        """Each with its count or, where it may be a slip, its row."""
+        counts = {
+            cell: f"{n:,}" if n > 1 else f"only in row {self._rows[cell]:,}"
+            for cell, n in self.counts.items()
+        }
+        return ", ".join(f"{shown(cell)} ({counts[cell]})" for cell in sorted(cells)[:most])
 
     def meanings(self, positive: Sequence[str]) -> dict[str, int | None]:
         """A task's `values`: nothing for cells that speak for themselves, and None for the ignored."""
@@ -68,18 +76,20 @@ class Values:
         classes = sorted(cell for cell in self.counts if cell not in self.ignored or cell in chosen)
         if not classes and not self.fractions:
             raise InputError(f"{self.place} holds no labels. Fill it in, or pass another column as --label.")
-        known = {cell: int(cell in chosen) for cell in classes} if chosen else self._guessed(classes)
-        if self.fractions and any(number(cell) != value for cell, value in known.items()):
+        if self.fractions and (
+            any(number(cell) not in (0, 1) for cell in classes) or any(number(cell) != 1 for cell in chosen)
+        ):
             raise InputError(
-                f"{self.place} holds fractions, which are read as the share of raters who found a comment toxic. "
-                "Leave out --positive, and pass --ignore VALUE for each value that is no such share."
+                f"{self.place} holds fractions, which say how toxic a comment is, beside "
+                f"{self._listed(classes)}. Fix or --ignore each value outside 0 to 1, and pass no --positive."
             )
+        known = {cell: int(cell in chosen) for cell in classes} if chosen else self._guessed(classes)
         return {**dict.fromkeys(self.ignored), **known}
 
     def _spelling(self, cell: str) -> str:
         if value_key(cell) not in self._spellings:
             raise InputError(
-                f"{self.place} is never {shown(cell)}. Pass --positive with one of {self._listed(self.counts)}."
+                f"{self.place} is never {shown(cell)}. Give --positive one of {self._listed(self.counts)}."
             )
         return self._spellings[value_key(cell)]
 

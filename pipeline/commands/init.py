@@ -48,6 +48,5 @@ def init(
         print(f"{name:<15}{choice}")
     for note in made.notes:
         print(f"{'note':<15}{note}")
-    print(
-        f"\nWrote {output}. Next:\n  {shlex.join(['evenhand', 'run', str(output), '--data', file, '--root', 'root'])}"
-    )
+    command = shlex.join(["evenhand", "run", str(output), "--data", file, "--root", "root"])
+    print(f"\nWrote {output}. Next:\n  {command}")
