@@ -111,16 +111,17 @@ async def changes(release: Path, base: Path, seconds: float) -> None:
 async def measure(
     options, scorer: Scorer, texts: list[str], base: Path, server, ports: dict[str, int]
 ) -> bool:
-    def bulk() -> tuple[float, float]:
+    def bulk(part: list[str]) -> tuple[float, float]:
         wall, cpu = time.perf_counter(), time.process_time()
-        scorer.predict(texts)
-        return len(texts) / (time.perf_counter() - wall), (time.process_time() - cpu) / len(texts)
+        scorer.predict(part)
+        return len(part) / (time.perf_counter() - wall), (time.process_time() - cpu) / len(part)
 
     def prepared(api: str, size: int) -> list[bytes]:
         return [request(api, texts[at : at + size]) for at in range(0, len(texts) - size + 1, size)]
 
-    bulk()
-    rate, cost = np.median([bulk() for _ in range(3)], axis=0)
+    # New comments each time, as in real use: oneDNN keeps the kernels for shapes that it has seen.
+    bulk(texts[::4])
+    rate, cost = np.mean([bulk(texts[part::4]) for part in (1, 2, 3)], axis=0)
     print(f"Scorer in bulk: {rate:,.0f} comments/s, {cost * 1e6:,.0f} us of CPU each")
     for api in ports:
         alone = await load(api, ports[api], prepared(api, 1), 1, options.steady / 2)
@@ -133,7 +134,7 @@ async def measure(
             served, spent = count / (time.perf_counter() - wall), (sum(server.cpu_times()[:2]) - cpu) / count
             print(
                 f"{api}, {options.clients} clients x {size}: {served:,.0f} comments/s, "
-                f"{served / rate:.0%} of bulk ({cost / spent:.0%} by the server's CPU time); {tally.latency()}"
+                f"{served / rate:.0%} of bulk ({cost / spent:.0%} by server CPU time); {tally.latency()}"
             )
     if not options.seconds:
         return True
@@ -154,7 +155,7 @@ def main() -> None:
     parser.add_argument("model")
     parser.add_argument("file", help="a table of comments")
     parser.add_argument("--text", default="comment_text")
-    parser.add_argument("--comments", type=int, default=4000, help="how many to draw from the file")
+    parser.add_argument("--comments", type=int, default=16_000, help="how many to draw from the file")
     parser.add_argument("--clients", type=int, default=64)
     parser.add_argument("--steady", type=float, default=8, help="seconds for each steady load")
     parser.add_argument("--seconds", type=float, default=60, help="seconds across the changes; 0 for none")

@@ -1,6 +1,7 @@
 """Gathers the comments of concurrent requests into calls of the model."""
 
 import asyncio
+import math
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
@@ -22,6 +23,10 @@ BATCH_BYTES = 64 * 1024
 BATCH_COMMENTS = 256
 # With a second batch under way, the cores stay busy while the first one's replies are written.
 LANES = 2
+# How long a free lane waits for its share while the other works. Without that, one lane ends up with nearly
+# every client, and the other pays a call's fixed cost for each straggler.
+LINGER_SECONDS = 0.005
+PEAK_DECAY = 0.9
 
 
 @dataclass(slots=True)
@@ -56,7 +61,7 @@ def turns(texts: Sequence[bytes]) -> Iterator[tuple[Sequence[bytes], int]]:
 
 
 class Batcher:
-    """No request waits for company: a batch is whatever arrived while the model was busy."""
+    """An idle model takes a request at once. A busy one gets what arrived meanwhile, in even batches."""
 
     def __init__(self, max_queue: int, metrics: Metrics) -> None:
         self._max_queue, self._metrics = max_queue, metrics
@@ -64,7 +69,9 @@ class Batcher:
         self._waiting: deque[Job] = deque()
         self._running = 0
         self._scheduled = False
-        self._comments = self._bytes = 0
+        self._timer: asyncio.TimerHandle | None = None
+        self._comments = self._bytes = self._waiting_comments = 0
+        self._peak = 0.0
         metrics.queued.set_function(lambda: self._comments)
 
     async def score(self, release: Release, texts: Sequence[bytes], signature: str | None = None) -> Columns:
@@ -118,6 +125,7 @@ class Batcher:
     ) -> "asyncio.Future[Columns]":
         job = Job(release, signature, texts, size, time.monotonic(), self._loop.create_future())
         self._waiting.append(job)
+        self._waiting_comments += len(texts)
         if not self._scheduled and self._running < LANES:
             # On the loop's next turn, by when the requests that arrived together have all been read.
             self._scheduled = True
@@ -126,14 +134,24 @@ class Batcher:
 
     def _dispatch(self) -> None:
         self._scheduled = False
-        while self._running < LANES and (batch := self._take()):
+        if self._timer:
+            self._timer.cancel()
+        self._peak = max(self._peak, min(self._comments, LANES * BATCH_COMMENTS))
+        while self._running < LANES and self._waiting:
+            share = math.ceil(self._peak / LANES)
+            patience = self._waiting[0].since + LINGER_SECONDS - time.monotonic()
+            if self._running and self._waiting_comments < share and patience > 0:
+                self._timer = self._loop.call_later(patience, self._dispatch)
+                return
+            if not (batch := self._take(share)):
+                return
             self._running += 1
             batch[0].release.users += 1  # Its requests may be cancelled while the model still works.
             self._loop.run_in_executor(self._lanes, self._run, batch).add_done_callback(
                 partial(self._finish, batch)
             )
 
-    def _take(self) -> list[Job]:
+    def _take(self, share: int) -> list[Job]:
         """The oldest job, and those after it that fit and that want the same release and signature."""
         batch: list[Job] = []
         others: list[Job] = []
@@ -141,9 +159,10 @@ class Batcher:
         stale = time.monotonic() - MAX_WAIT_SECONDS
         while self._waiting:
             job = self._waiting[0]
-            if batch and (count + len(job.texts) > BATCH_COMMENTS or size + job.size > BATCH_BYTES):
+            if batch and (count + len(job.texts) > share or size + job.size > BATCH_BYTES):
                 break
             self._waiting.popleft()
+            self._waiting_comments -= len(job.texts)
             if job.result.cancelled():
                 continue
             if job.since < stale:
@@ -151,6 +170,7 @@ class Batcher:
                 job.result.set_exception(Refusal(message, "DEADLINE_EXCEEDED"))
             elif batch and (job.release is not batch[0].release or job.signature != batch[0].signature):
                 others.append(job)
+                self._waiting_comments += len(job.texts)
             else:
                 batch.append(job)
                 count, size = count + len(job.texts), size + job.size
@@ -177,6 +197,7 @@ class Batcher:
 
     def _finish(self, batch: list[Job], done: "asyncio.Future[list[Columns | Refusal]]") -> None:
         self._running -= 1
+        self._peak *= PEAK_DECAY
         batch[0].release.users -= 1
         self._dispatch()
         for job, result in zip(batch, done.result(), strict=True):

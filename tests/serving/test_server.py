@@ -38,15 +38,16 @@ def served(reply):
 def test_waiting_requests_share_a_batch_and_a_fault_stays_its_own(fake, hold, pool, until, caplog):
     running = fake()
     held = hold(running)
-    texts = ["a", "bb", "explode in secret", "cccc"]
-    replies = [pool.submit(running.predict, text) for text in texts]
-    until(lambda: running.metric("queue_comments") == len(held) + 4)
+    replies = []
+    for text in ["a", "explode in secret", "ccc", "dddd"]:
+        replies.append(pool.submit(running.predict, text))
+        until(lambda: running.metric("queue_comments") == len(held) + len(replies))
     running.scorer.open.set()
-    assert [reply.result().status_code for reply in replies] == [200, 200, 500, 200]
-    assert sorted(running.scorer.calls[len(held)]) == sorted(text.encode() for text in texts)
+    assert [reply.result().status_code for reply in replies] == [200, 500, 200, 200]
+    assert any(len(call) > 1 and b"explode in secret" in call for call in running.scorer.calls)
     assert replies[3].result().json()["predictions"][0]["obscene"] * 2**17 == 4
     assert "RuntimeError" in caplog.text
-    assert "secret" not in caplog.text + replies[2].result().text
+    assert "secret" not in caplog.text + replies[1].result().text
 
 
 def test_a_large_request_keeps_its_order_over_several_batches(fake):
