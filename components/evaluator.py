@@ -23,7 +23,7 @@ from evenhand.spec.recipe import Recipe
 RUN = "run"
 
 
-@component(use_beam=True)
+@component(use_beam=True)  # type: ignore[untyped-decorator]
 def Evaluator(
     examples: InputArtifact[Examples],
     model: InputArtifact[Model],

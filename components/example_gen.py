@@ -15,7 +15,7 @@ from evenhand.spec.recipe import Recipe
 log = logging.getLogger("evenhand")
 
 
-@component
+@component  # type: ignore[untyped-decorator]
 def ExampleGen(
     data: Parameter[str],
     recipe: Parameter[str],

@@ -14,7 +14,7 @@ from evenhand.releases.runs import Run
 OUTCOME = "outcome.json"
 
 
-@component
+@component  # type: ignore[untyped-decorator]
 def Pusher(
     blessing: InputArtifact[ModelBlessing],
     root: Parameter[str],

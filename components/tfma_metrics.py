@@ -30,7 +30,7 @@ def _names(recipe: Recipe) -> Iterator[tuple[str, ...]]:
     yield from (("identities", name, metric) for name in recipe.data.identities for metric in BIAS_AUCS)
 
 
-class _Collect(beam.CombineFn):
+class _Collect(beam.CombineFn):  # type: ignore[misc]
     """An exact AUC needs every score, so the accumulator is the rows themselves."""
 
     def __init__(self, recipe: Recipe, threshold: float) -> None:
@@ -78,7 +78,7 @@ def _computations(recipe: str, threshold: float) -> list[Any]:
     ]
 
 
-class BiasMetrics(metric_types.Metric):
+class BiasMetrics(metric_types.Metric):  # type: ignore[misc]
     """AUC, the bias AUCs of each identity and their power means, the final score, precision, recall and F1."""
 
     def __init__(self, recipe: str, threshold: float) -> None:

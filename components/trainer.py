@@ -28,7 +28,7 @@ def read_history(model: Any) -> History:
     return History.model_validate_json((Path(model.uri) / HISTORY).read_bytes())
 
 
-@component
+@component  # type: ignore[untyped-decorator]
 def Trainer(
     examples: InputArtifact[Examples],
     transformed: InputArtifact[Examples],

@@ -40,7 +40,7 @@ def recipe_schema(recipe: Recipe) -> Any:
     return schema
 
 
-@component
+@component  # type: ignore[untyped-decorator]
 def SchemaGen(recipe: Parameter[str], fingerprint: Parameter[str], schema: OutputArtifact[Schema]) -> None:
     tfdv.write_schema_text(recipe_schema(Recipe.model_validate_json(recipe)), f"{schema.uri}/{SCHEMA}")
 
@@ -52,7 +52,7 @@ def problems(split: str, anomalies: Any) -> list[str]:
     ]
 
 
-@component
+@component  # type: ignore[untyped-decorator]
 def ExampleValidator(
     statistics: InputArtifact[ExampleStatistics],
     schema: InputArtifact[Schema],

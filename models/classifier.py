@@ -7,7 +7,7 @@ import keras
 from evenhand.models.encoder import Encoder
 
 
-class Classifier(keras.Model):
+class Classifier(keras.Model):  # type: ignore[misc]
     """Takes `token_ids` and `lengths`; returns each task's logits, a column for each of its outputs."""
 
     def __init__(self, encoder: Encoder, tasks: Mapping[str, Sequence[str]], seed: int = 0) -> None:

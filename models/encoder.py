@@ -1,8 +1,8 @@
 """BERT's one forward pass, for training and for export. Its dense layers see only the real tokens."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import keras
@@ -26,7 +26,14 @@ class Shape:
     epsilon: float = 1e-12
 
 
-class Affine(keras.layers.Layer):
+@dataclass(frozen=True)
+class Arithmetic:
+    dtype: tf.DType = field(default_factory=lambda: tf.float32)
+    copies: Mapping[int, Any] = field(default_factory=dict)
+    """What to read in place of a weight, by its id."""
+
+
+class Affine(keras.layers.Layer):  # type: ignore[misc]
     """The weights of a dense layer (a matrix and a bias) or of a normalisation (two vectors)."""
 
     def __init__(self, *shape: int, name: str) -> None:
@@ -36,7 +43,7 @@ class Affine(keras.layers.Layer):
         self.built = True
 
 
-class Block(keras.layers.Layer):
+class Block(keras.layers.Layer):  # type: ignore[misc]
     """The weights of one transformer layer."""
 
     def __init__(self, width: int, inner_width: int, name: str) -> None:
@@ -51,14 +58,13 @@ class Block(keras.layers.Layer):
         self.built = True
 
 
-class Encoder(keras.layers.Layer):
+class Encoder(keras.layers.Layer):  # type: ignore[misc]
     """Padded token ids and their lengths in; a float32 vector for each sequence out."""
 
     def __init__(self, shape: Shape, pooling: Pooling, dropout: float = 0.0, seed: int = 0) -> None:
         super().__init__(name="encoder")
         self.shape, self.pooling, self.dropout = shape, pooling, dropout
-        self.precision: Precision = "float32"
-        self.frozen = False
+        self.arithmetic = Arithmetic()
         self.seeds = keras.random.SeedGenerator(seed)
         self.tokens = self.add_weight(
             shape=(shape.vocabulary, shape.width), initializer="zeros", name="tokens"
@@ -73,14 +79,24 @@ class Encoder(keras.layers.Layer):
         self.built = True
 
     @contextmanager
-    def computing(self, precision: Precision, frozen: bool = False) -> Iterator[None]:
-        """Sets how graphs traced inside compute. Frozen weights are constants, which oneDNN lays out once."""
-        before = self.precision, self.frozen
-        self.precision, self.frozen = precision, frozen
+    def computing(self, precision: Precision, final: bool = False) -> Iterator[list[tf.Variable]]:
+        """Sets how graphs traced inside compute, and yields any variables made for that.
+
+        `final` weights are read from copies that need no cast. The vectors become constants, without
+        which TensorFlow does not fuse a layer normalisation.
+        """
+        dtype = tf.as_dtype(precision)
+        copies: dict[int, Any] = {}
+        for weight in (w for layer in [self.embedding_norm, *self.blocks] for w in layer.weights if final):
+            if weight.ndim == 1:
+                copies[id(weight)] = weight.numpy().astype(dtype.as_numpy_dtype)
+            elif dtype != tf.float32:
+                copies[id(weight)] = tf.Variable(tf.cast(weight.value, dtype), trainable=False)
+        self.arithmetic = Arithmetic(dtype, copies)
         try:
-            yield
+            yield [copy for copy in copies.values() if isinstance(copy, tf.Variable)]
         finally:
-            self.precision, self.frozen = before
+            self.arithmetic = Arithmetic()
 
     def compute_output_spec(self, token_ids: Any, lengths: Any, training: bool = False) -> Any:
         return keras.KerasTensor((None, self.shape.width))
@@ -104,8 +120,9 @@ class Pass:
 
     def __init__(self, encoder: Encoder, lengths: tf.Tensor, training: bool) -> None:
         self.encoder, self.training = encoder, training
-        self.dtype = tf.as_dtype(encoder.precision)
-        self.packing = Packing.of(lengths, training)
+        self.dtype = encoder.arithmetic.dtype
+        # For a narrow model, compiling another shape costs more than the filler that it saves.
+        self.packing = Packing.of(lengths, training, 4 if encoder.shape.width <= 256 else 8)
         self.head_size = encoder.shape.width // encoder.shape.heads
         self.heads = Heads(self.packing, encoder.shape.heads, self.head_size, training)
         self.mask = tf.where(self.packing.real, 0.0, -1e9)[:, None, None, :]
@@ -141,12 +158,14 @@ class Pass:
         context = tf.matmul(weights, values)
         context = tf.reshape(context, [-1, x.shape[1]]) if first_only else self.heads.merge(context)
         x = self._residual(context, block.attended, x, block.attention_norm)
-        return self._residual(
-            self._dense(x, block.widen, kernels.biased_gelu), block.narrow, x, block.output_norm
-        )
+        widened = tf.matmul(x, self._read(block.widen.scale))
+        inner = self._apply(kernels.biased_gelu, widened, self._read(block.widen.shift))
+        return self._residual(inner, block.narrow, x, block.output_norm)
 
-    def _dense(self, x: tf.Tensor, dense: Affine, kernel: kernels.Kernel = kernels.biased) -> tf.Tensor:
-        return self._apply(kernel, tf.matmul(x, self._read(dense.scale)), self._read(dense.shift))
+    def _dense(self, x: tf.Tensor, dense: Affine) -> tf.Tensor:
+        return tf.nn.bias_add(
+            tf.matmul(x, self._read(dense.scale)), tf.cast(self._read(dense.shift), self.dtype)
+        )
 
     def _residual(self, x: tf.Tensor, dense: Affine, residual: tf.Tensor, norm: Affine) -> tf.Tensor:
         product, bias = tf.matmul(x, self._read(dense.scale)), self._read(dense.shift)
@@ -167,10 +186,7 @@ class Pass:
         return (kernels.compiled(kernel) if self.training else kernel)(*inputs, **settings)
 
     def _read(self, weight: keras.Variable) -> tf.Tensor:
-        if self.encoder.frozen:
-            with tf.init_scope():
-                value = weight.numpy().astype(self.dtype.as_numpy_dtype)
-            return tf.constant(value)
+        value = self.encoder.arithmetic.copies.get(id(weight), weight.value)
         # Training's kernels work in float32 inside, so they take vectors unrounded.
         exact = self.training and weight.ndim == 1
-        return tf.cast(tf.convert_to_tensor(weight.value), tf.float32 if exact else self.dtype)
+        return tf.cast(tf.convert_to_tensor(value), tf.float32 if exact else self.dtype)

@@ -12,7 +12,6 @@ from evenhand.models.tokenizer import Tokenizer
 from evenhand.models.windows import text_logits
 from evenhand.spec import manifest as names
 from evenhand.spec.manifest import Manifest
-from evenhand.spec.runtime import Precision
 from evenhand.spec.thresholds import Calibration
 
 # Synthetic, because a release holds no one's comments.
@@ -20,15 +19,16 @@ WARMUP_TEXTS = ["Thank you.", "This sentence is here to warm the model up. " * 3
 
 
 def export(model: Classifier, tokenizer: Tokenizer, manifest: Manifest, folder: Path) -> None:
-    signatures = {
-        names.FLOAT32_SIGNATURE: _signature(model, tokenizer, manifest, manifest.outputs, "float32"),
-        names.BFLOAT16_SIGNATURE: _signature(model, tokenizer, manifest, manifest.outputs, "bfloat16"),
-    }
-    if identities := manifest.identity_outputs:
-        signatures[names.IDENTITY_SIGNATURE] = _signature(model, tokenizer, manifest, identities, "float32")
+    with model.encoder.computing("float32", final=True):
+        signatures = {names.FLOAT32_SIGNATURE: _signature(model, tokenizer, manifest, manifest.outputs)}
+        if identities := manifest.identity_outputs:
+            signatures[names.IDENTITY_SIGNATURE] = _signature(model, tokenizer, manifest, identities)
+    with model.encoder.computing("bfloat16", final=True) as rounded:
+        signatures[names.BFLOAT16_SIGNATURE] = _signature(model, tokenizer, manifest, manifest.outputs)
     # The backend's variables, tracked directly: TF Serving cannot find ones that only Keras knows of.
     root = tf.Module()
     root.weights = [weight.value for weight in model.weights]
+    root.rounded = rounded
     tf.saved_model.save(
         root, str(folder), signatures, tf.saved_model.SaveOptions(experimental_custom_gradients=False)
     )
@@ -42,9 +42,7 @@ def export(model: Classifier, tokenizer: Tokenizer, manifest: Manifest, folder: 
     (folder / names.MANIFEST).write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
 
 
-def _signature(
-    model: Classifier, tokenizer: Tokenizer, manifest: Manifest, outputs: Sequence[str], precision: Precision
-) -> Any:
+def _signature(model: Classifier, tokenizer: Tokenizer, manifest: Manifest, outputs: Sequence[str]) -> Any:
     def score(text: tf.Tensor) -> dict[str, tf.Tensor]:
         logits = tf.unstack(text_logits(model, tokenizer, text, manifest.window), axis=1)
         results = {}
@@ -59,10 +57,9 @@ def _signature(
             results[names.FLAGGED] = reaches | too_long
         return results
 
-    with model.encoder.computing(precision, frozen=precision == "bfloat16"):
-        return tf.function(score, autograph=False).get_concrete_function(
-            tf.TensorSpec([None], tf.string, names.INPUT)
-        )
+    return tf.function(score, autograph=False).get_concrete_function(
+        tf.TensorSpec([None], tf.string, names.INPUT)
+    )
 
 
 def _write_warmup(path: Path) -> None:

@@ -8,12 +8,12 @@ The matrix products stay outside XLA, whose own are slower than oneDNN's.
 import math
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, TypeAlias
 
 import tensorflow as tf
 
 Kernel = Callable[..., tf.Tensor]
-Seed = tf.Tensor | None
+Seed: TypeAlias = tf.Tensor | None
 
 
 def dropout(x: tf.Tensor, seed: Seed, rate: float) -> tf.Tensor:
@@ -29,7 +29,8 @@ def dropout(x: tf.Tensor, seed: Seed, rate: float) -> tf.Tensor:
 def layer_norm(x: tf.Tensor, gamma: tf.Tensor, beta: tf.Tensor, epsilon: float) -> tf.Tensor:
     mean = tf.reduce_mean(x, [1], keepdims=True)
     variance = tf.reduce_mean(tf.math.squared_difference(x, mean), [1], keepdims=True)
-    return (x - mean) * tf.math.rsqrt(variance + epsilon) * gamma + beta
+    scale = tf.math.rsqrt(variance + epsilon) * gamma
+    return x * scale + (beta - mean * scale)
 
 
 def embedding_norm(
@@ -52,10 +53,6 @@ def residual_norm(
     return layer_norm(dropout(tf.nn.bias_add(product, bias), seed, rate) + residual, gamma, beta, epsilon)
 
 
-def biased(product: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
-    return tf.nn.bias_add(product, bias)
-
-
 def biased_gelu(product: tf.Tensor, bias: tf.Tensor) -> tf.Tensor:
     """The exact GELU, which the checkpoints were trained with."""
     x = tf.nn.bias_add(product, bias)
@@ -70,7 +67,7 @@ def attention_weights(
 
 @cache
 def compiled(kernel: Kernel) -> Kernel:
-    """`kernel` under XLA, in float32 inside. Its positional arguments have gradients, got by recomputing it."""
+    """`kernel` under XLA, in float32 inside. The gradients of its positional arguments recompute it."""
     jit = tf.function(jit_compile=True, autograph=False)
 
     def widened(inputs: Any, settings: Any) -> tf.Tensor:

@@ -8,7 +8,7 @@ BETA_1, BETA_2 = 0.9, 0.999
 MAX_GRADIENT_NORM = 1.0
 
 
-class AdamW(tf.Module):
+class AdamW(tf.Module):  # type: ignore[misc]
     def __init__(
         self, weights: Sequence[tf.Variable], table: tf.Variable, epsilon: float, decay: float
     ) -> None:

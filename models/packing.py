@@ -7,8 +7,7 @@ import tensorflow as tf
 
 # XLA compiles a training kernel once for each shape, so training rounds its shapes up to a few sizes.
 WIDTH_STEP = 16
-ROW_STEPS_IN_AN_OCTAVE = 8
-SMALLEST_ROW_STEP = 128
+SMALLEST_ROW_STEP = 256
 
 
 @dataclass(frozen=True)
@@ -31,12 +30,12 @@ class Packing:
     """[rows]: false for filler."""
 
     @classmethod
-    def of(cls, lengths: tf.Tensor, training: bool) -> "Packing":
+    def of(cls, lengths: tf.Tensor, training: bool, sizes_in_an_octave: int) -> "Packing":
         width, count = tf.reduce_max(lengths), tf.reduce_sum(lengths)
         rows = count
         if training:
             octave = 2 ** tf.cast(tf.math.log(tf.cast(count, tf.float32)) / tf.math.log(2.0), tf.int32)
-            step = tf.maximum(octave // ROW_STEPS_IN_AN_OCTAVE, SMALLEST_ROW_STEP)
+            step = tf.maximum(octave // sizes_in_an_octave, SMALLEST_ROW_STEP)
             width, rows = (width // WIDTH_STEP + 1) * WIDTH_STEP, (count // step + 1) * step
         real = tf.sequence_mask(lengths, width)
         slots = tf.cast(tf.where(real), tf.int32)

@@ -94,7 +94,7 @@ def _logits(
     model: Classifier, tokenizer: Tokenizer, window: int, texts: pa.ChunkedArray
 ) -> Mapping[str, Floats]:
     """What the export will compute before calibration: the highest of each text's windows."""
-    with model.encoder.computing(fastest_precision()):
+    with model.encoder.computing(fastest_precision(), final=True):
         score = tf.function(lambda texts: text_logits(model, tokenizer, texts, window), autograph=False)
         call = score.get_concrete_function(tf.TensorSpec([None], tf.string))
     slices: Iterable[list[str]] = (

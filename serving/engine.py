@@ -14,6 +14,7 @@ from evenhand.spec.errors import InputError
 from evenhand.spec.manifest import INPUT
 
 Outputs = dict[str, NDArray[Any]]
+Call = Callable[[NDArray[np.object_]], list[NDArray[Any]]]
 
 
 def quiet() -> None:
@@ -51,18 +52,44 @@ class Engine:
             for name, signature in loaded.signature_def.items()
             if INPUT in signature.inputs
         }
-        self._calls: dict[str, Callable[..., list[NDArray[Any]]]] = {}
+        self._calls: dict[str, Call] = {}
         self._lock = threading.Lock()
 
     def run(self, signature: str, texts: Sequence[bytes]) -> Outputs:
-        definition = self.signatures[signature]
-        names = sorted(definition.outputs)
         with self._lock:
             if signature not in self._calls:
-                self._calls[signature] = self._session.make_callable(
-                    [definition.outputs[name].name for name in names], [definition.inputs[INPUT].name]
-                )
-        return dict(zip(names, self._calls[signature](np.array(texts, dtype=object)), strict=True))
+                self._calls[signature] = self._prepare(self.signatures[signature])
+        values = self._calls[signature](np.array(texts, dtype=object))
+        return dict(zip(sorted(self.signatures[signature].outputs), values, strict=True))
+
+    def _prepare(self, signature: Any) -> Call:
+        """A signature whose weights oneDNN lays out once, instead of on every call.
+
+        It does that only for weights that it knows to be constant, but constants in the file would take
+        ten times as long to load, and its switch for variables holds for the whole process, where it would
+        corrupt any training. So this takes the graph as the session optimised it, and marks that one.
+        """
+        import tensorflow as tf
+
+        feed = signature.inputs[INPUT].name
+        fetches = [signature.outputs[name].name for name in sorted(signature.outputs)]
+        options, traced = tf.compat.v1.RunOptions(output_partition_graphs=True), tf.compat.v1.RunMetadata()
+        self._session.run(fetches, {feed: np.array([], object)}, options, traced)
+        graph = traced.partition_graphs[0]
+        products = [node for node in graph.node if node.op == "_MklNativeFusedMatMul"]
+        if products and len(traced.partition_graphs) == 1:
+            for node in products:
+                node.attr["is_filter_const"].b = True
+            marked = tf.compat.v1.GraphDef(versions=graph.versions)
+            marked.node.extend(node for node in graph.node if node.op not in ("_Arg", "_Retval"))
+            (argument,) = (node.name for node in graph.node if node.op == "_Arg")
+            for node in marked.node:
+                node.input[:] = [name.replace(argument, INPUT) for name in node.input]
+            marked.node.add(name=INPUT, op="Placeholder").attr["dtype"].type = tf.string.as_datatype_enum
+            with self._session.graph.as_default():
+                feed, *fetches = tf.import_graph_def(marked, return_elements=[f"{INPUT}:0", *fetches])
+        call: Call = self._session.make_callable(fetches, [feed])
+        return call
 
     def close(self) -> None:
         self._session.close()
