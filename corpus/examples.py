@@ -115,7 +115,8 @@ class Examples:
         chosen = splits.hashed_splits(hashes, data.validation_share, data.test_share)
         for split, texts in enumerate(named):
             chosen[splits.among(hashes, texts)] = split
-        return np.where(given == UNNAMED, chosen, given)
+        chosen = np.where(given == UNNAMED, chosen, given)
+        return splits.refolded(hashes, chosen, data.fold) if data.fold else chosen
 
     def _batch(
         self, rows: Rows, kept: NDArray[np.bool_], hashes: splits.Hashes, chosen: NDArray[np.int8]

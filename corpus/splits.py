@@ -14,6 +14,8 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.spec.data import Fold
+
 Hashes = NDArray[np.uint64]
 TRAIN, VALIDATION, TEST = range(3)
 
@@ -44,6 +46,21 @@ def hashed_splits(hashes: Hashes, validation_share: float, test_share: float) ->
     place = hashes / 2.0**64
     chosen = np.select([place < test_share, place >= 1 - validation_share], [TEST, VALIDATION], TRAIN)
     return chosen.astype(np.int8)
+
+
+def refolded(hashes: Hashes, chosen: NDArray[np.int8], fold: Fold) -> NDArray[np.int8]:
+    """Train and validation drawn afresh. Without a salt, the draw would echo the one that chose test."""
+    salt = (0 if fold.of else fold.number).to_bytes(8, "big")
+    digests = [
+        hashlib.blake2b(number.to_bytes(8, "big"), digest_size=8, salt=salt).digest()
+        for number in hashes.tolist()
+    ]
+    salted = np.frombuffer(b"".join(digests), dtype=">u8")
+    if fold.of:
+        held_out = salted % np.uint64(fold.of) == fold.number - 1
+    else:
+        held_out = salted / 2.0**64 < fold.validation_share
+    return np.select([chosen == TEST, held_out], [TEST, VALIDATION], TRAIN).astype(np.int8)
 
 
 def among(hashes: Hashes, ordered: Hashes) -> NDArray[np.bool_]:

@@ -20,6 +20,25 @@ def identity_column(identity: str) -> str:
     return f"identity.{identity}"
 
 
+class Fold(Section):
+    """One fold of a cross-validation: a fresh draw of train and validation from the rows outside test."""
+
+    number: int = Field(ge=1, lt=2**31)
+    """Which fold, counting from 1."""
+    of: int | None = Field(default=None, ge=2, lt=2**31)
+    """For k-fold, k: each row is in the validation split of exactly one fold."""
+    validation_share: float | None = Field(default=None, gt=0, le=0.5)
+    """For repeated splits, the share that each fold draws for validation, independently of the others."""
+
+    @model_validator(mode="after")
+    def _one_kind(self) -> Self:
+        if (self.of is None) == (self.validation_share is None):
+            raise ValueError("give either of, for k-fold, or validation_share, for repeated splits")
+        if self.of and self.number > self.of:
+            raise ValueError(f"there is no fold {self.number} of {self.of}; count from 1 to {self.of}")
+        return self
+
+
 class Data(Section):
     """How to read the labelled file."""
 
@@ -35,6 +54,8 @@ class Data(Section):
     """The share of rows for calibration and thresholds, where the hash decides."""
     test_share: float = Field(default=0.1, gt=0, lt=0.5)
     """The share of rows that the gate reads, where the hash decides."""
+    fold: Fold | None = None
+    """Redraws train and validation, even where a column names them. It never moves a test row."""
     weight: Name | None = None
     """A column that says how many live comments each row stands for."""
     identities: list[Name] = Field(default_factory=list)
