@@ -9,6 +9,7 @@ from sklearn.metrics import precision_score, roc_auc_score
 from typer.testing import CliRunner
 
 from evenhand.pipeline.cli import app
+from evenhand.serving import Scorer
 from evenhand.spec.errors import InputError
 
 
@@ -99,3 +100,14 @@ def test_a_runs_report_is_never_replaced(frame, tmp_path):
     (tmp_path / "out/verdict.json").touch()
     with pytest.raises(InputError, match="holds a run's report"):
         audit(tmp_path / "a.csv", "--score", "vendor")
+
+
+def test_a_model_is_scored_probed_and_compared_with_a_column(frame, tmp_path, tiny_release):
+    frame["text"] += [f" {row % 7} times" for row in frame.index]
+    frame.to_parquet(tmp_path / "a.parquet")
+    metrics = audit(tmp_path / "a.parquet", "--model", tiny_release, "--text", "text", "--against", "vendor")
+    scorer, toxic = Scorer(tiny_release), frame.label > 0
+    assert metrics["auc"] == pytest.approx(roc_auc_score(toxic, scorer.score(frame.text).toxicity), abs=0.01)
+    assert metrics["baseline"]["metrics"]["auc"] == pytest.approx(roc_auc_score(toxic, frame.vendor))
+    assert metrics["threshold"] == scorer.manifest.thresholds.flag
+    assert len(metrics["probes"]["terms"]) >= 50
