@@ -135,9 +135,9 @@ def interfaces(release: str, pools: dict, everything: dict, singles: list[str], 
     with tempfile.TemporaryDirectory() as folder:
         with serving(release, Path(folder, "log")) as clients:
             clients["REST"].loaded_rate(singles)
+            ways |= {name: row(client.latency, client.rate) for name, client in clients.items()}
             found["loaded_rate"] = clients["REST"].loaded_rate(crowd)
             found["rest_latency"] = clients["REST"].latency(singles)
-            ways |= {name: row(client.latency, client.rate) for name, client in clients.items()}
         mixed = [text for kind in pools for text in many(kind)]
         found["command"] = {
             "one": command(release, singles[:1], Path(folder)),
