@@ -18,9 +18,12 @@ from evenhand.spec.manifest import FLAGGED, FLOAT32_SIGNATURE
 
 Columns = dict[str, list[Any]]
 
-# A larger request takes turns with the others, so that it cannot hold up a single comment for long.
-BATCH_BYTES = 64 * 1024
-BATCH_COMMENTS = 256
+# A large batch sorts better by length, but holds up the next request. So a batch is what the model has lately
+# read in this time, within these sizes, and a larger request takes turns with the others.
+BATCH_SECONDS = 0.5
+SMALLEST_BATCH_BYTES = 32 * 1024
+LARGEST_BATCH_BYTES = 256 * 1024
+BATCH_COMMENTS = 1_024
 # With a second batch under way, the cores stay busy while the first one's replies are written.
 LANES = 2
 # How long a free lane waits for its share while the other works. Without that, one lane ends up with nearly
@@ -49,11 +52,11 @@ def check_count(count: int) -> None:
         raise Refusal(f"The request holds {count:,} comments; the limit is {MAX_COMMENTS:,}. Split it.")
 
 
-def turns(texts: Sequence[bytes]) -> Iterator[tuple[Sequence[bytes], int]]:
+def turns(texts: Sequence[bytes], batch_bytes: int) -> Iterator[tuple[Sequence[bytes], int]]:
     """Consecutive runs of `texts` that each fit a batch, with their size in bytes."""
     start = size = 0
     for end, text in enumerate(texts):
-        if end > start and (size + len(text) > BATCH_BYTES or end - start == BATCH_COMMENTS):
+        if end > start and size + len(text) > batch_bytes:
             yield texts[start:end], size
             start, size = end, 0
         size += len(text)
@@ -72,6 +75,7 @@ class Batcher:
         self._timer: asyncio.TimerHandle | None = None
         self._comments = self._bytes = self._waiting_comments = 0
         self._peak = 0.0
+        self._batch_bytes = SMALLEST_BATCH_BYTES
         metrics.queued.set_function(lambda: self._comments)
 
     async def score(self, release: Release, texts: Sequence[bytes], signature: str | None = None) -> Columns:
@@ -104,7 +108,7 @@ class Batcher:
             if count <= 1:
                 return await self._submit(release, signature, texts, size)
             columns: Columns = {}
-            for part, part_size in turns(texts):
+            for part, part_size in turns(texts, self._batch_bytes):
                 for name, values in (await self._submit(release, signature, part, part_size)).items():
                     columns.setdefault(name, []).extend(values)
             return columns
@@ -159,7 +163,7 @@ class Batcher:
         stale = time.monotonic() - MAX_WAIT_SECONDS
         while self._waiting:
             job = self._waiting[0]
-            if batch and (count + len(job.texts) > share or size + job.size > BATCH_BYTES):
+            if batch and (count + len(job.texts) > share or size + job.size > self._batch_bytes):
                 break
             self._waiting.popleft()
             self._waiting_comments -= len(job.texts)
@@ -179,12 +183,15 @@ class Batcher:
 
     def _run(self, batch: list[Job]) -> list[Columns | Refusal]:
         texts = [text for job in batch for text in job.texts]
+        began = time.perf_counter()
         try:
             outputs = batch[0].release.scorer.predict(texts, batch[0].signature)
         except Exception as error:
             if len(batch) == 1:
                 return [internal(error)]
             return [self._run([job])[0] for job in batch]  # So that one request's fault stays its own.
+        rate = sum(job.size for job in batch) / (time.perf_counter() - began)
+        self._batch_bytes = min(max(int(rate * BATCH_SECONDS), SMALLEST_BATCH_BYTES), LARGEST_BATCH_BYTES)
         columns = {name: values.tolist() for name, values in outputs.items()}
         self._metrics.batches.observe(len(texts))
         self._metrics.flagged.inc(sum(columns.get(FLAGGED, ())))

@@ -17,7 +17,7 @@ class Metrics:
         )
         self._series: dict[tuple[str, int], Histogram] = {}
         self.batches = Histogram(
-            "batch_comments", "Comments in a call of the model.", buckets=[2**n for n in range(10)], **ours
+            "batch_comments", "Comments in a call of the model.", buckets=[2**n for n in range(11)], **ours
         )
         self.flagged = Counter("flagged_comments", "Texts that the model flagged.", **ours)
         self.queued = Gauge("queue_comments", "Comments waiting or in the model.", **ours)

@@ -54,7 +54,7 @@ def test_a_large_request_keeps_its_order_over_several_batches(fake):
     running = fake()
     rows = running.predict(*("x" * size for size in range(1_000))).json()["predictions"]
     assert [row["obscene"] * 2**17 for row in rows] == list(range(1_000))
-    assert max(sum(map(len, call)) for call in running.scorer.calls) <= batcher.BATCH_BYTES
+    assert max(sum(map(len, call)) for call in running.scorer.calls) <= batcher.LARGEST_BATCH_BYTES
 
 
 def test_a_full_queue_answers_429_and_recovers(fake, hold, grpc_predict):
