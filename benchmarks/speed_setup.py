@@ -79,9 +79,9 @@ def civil(data: Path, split: str) -> pd.DataFrame:
 def measured(texts: pd.Series, checkpoint: Checkpoint) -> pd.DataFrame:
     """The texts, with their lengths in tokens, [CLS] and [SEP] included."""
     quiet()
-    from evenhand.models.tokenizer import Tokenizer
+    from evenhand.models.tokenizer import load_tokenizer
 
-    tokens = Tokenizer(checkpoint.vocabulary, checkpoint.lowercase)(list(texts))
+    tokens = load_tokenizer(checkpoint)(list(texts))
     return pd.DataFrame({"text": texts, "tokens": tokens.row_lengths().numpy() + 2})
 
 

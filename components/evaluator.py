@@ -14,7 +14,7 @@ from tfx.types.standard_artifacts import Examples, Model, ModelBlessing, ModelEv
 
 from evenhand.components.records import read_split, read_summary
 from evenhand.components.tfma_metrics import analyse
-from evenhand.components.trainer import read_history, saved_model
+from evenhand.components.trainer import candidate
 from evenhand.releases.judging import judge
 from evenhand.releases.root import Root
 from evenhand.serving.locate import read_manifest
@@ -36,15 +36,7 @@ def Evaluator(
 ) -> None:
     settings = Recipe.model_validate_json(recipe)
     test = read_split(examples, "test", settings)
-    run = judge(
-        Root(Path(root)),
-        settings,
-        saved_model(model),
-        test,
-        read_summary(examples),
-        read_history(model),
-        inputs,
-    )
+    run = judge(Root(Path(root)), settings, candidate(model), test, read_summary(examples), inputs)
     analyse(
         beam_pipeline, run.predictions, settings, read_manifest(run.model).thresholds.flag, evaluation.uri
     )

@@ -52,10 +52,16 @@ def write_splits(examples: Any, splits: Sequence[str], batches: Iterable[pa.Reco
                     writer.write(record)
 
 
+def write_training_split(examples: Any, batches: Iterable[pa.RecordBatch]) -> None:
+    write_splits(examples, ["train"], (b.append_column("split", pa.repeat("train", len(b))) for b in batches))
+
+
 def _as_lists(column: pa.Array) -> pa.Array:
-    """tf.Example's features are lists: of one value here, or of none for a null."""
-    present = column.is_valid().to_numpy(zero_copy_only=False)
-    values = column.drop_null().cast(pa.large_binary() if pa.types.is_string(column.type) else pa.float32())
+    """tf.Example's features are lists: of one value here, or of none for a null or a NaN."""
+    present = pc.invert(pc.is_null(column, nan_is_null=True)).to_numpy(zero_copy_only=False)
+    values = column.filter(present).cast(
+        pa.large_binary() if pa.types.is_string(column.type) else pa.float32()
+    )
     return pa.LargeListArray.from_arrays(np.append(0, present.cumsum()), values, mask=pa.array(~present))
 
 
@@ -65,22 +71,23 @@ def parse_split(examples: Any, split: str, features: Mapping[str, Any]) -> Itera
         yield tf.io.parse_example(records, features)
 
 
-def split_batches(examples: Any, split: str, recipe: Recipe) -> Iterator[pa.RecordBatch]:
-    """A split of ExampleGen's output. An unknown number is NaN."""
-    features = dict.fromkeys(STRINGS, tf.io.FixedLenFeature([], tf.string))
-    features |= dict.fromkeys(number_columns(recipe), tf.io.FixedLenFeature([], tf.float32, np.nan))
+def split_batches(
+    examples: Any, split: str, recipe: Recipe, extra: Sequence[str] = ()
+) -> Iterator[pa.RecordBatch]:
+    """A split before Transform, with any `extra` columns of numbers. An unknown number is NaN."""
+    schema = _schema([*number_columns(recipe), *extra])
+    features = dict.fromkeys(schema.names, tf.io.FixedLenFeature([], tf.float32, np.nan))
+    features |= dict.fromkeys(STRINGS, tf.io.FixedLenFeature([], tf.string))
     for parsed in parse_split(examples, split, features):
-        yield pa.RecordBatch.from_pydict({name: parsed[name].numpy() for name in features}, _schema(recipe))
+        yield pa.RecordBatch.from_pydict({name: parsed[name].numpy() for name in features}, schema)
 
 
 def read_split(examples: Any, split: str, recipe: Recipe) -> pa.Table:
-    return pa.Table.from_batches(split_batches(examples, split, recipe), _schema(recipe))
+    return pa.Table.from_batches(split_batches(examples, split, recipe), _schema(number_columns(recipe)))
 
 
-def _schema(recipe: Recipe) -> pa.Schema:
-    return pa.schema(
-        [(n, pa.string()) for n in STRINGS] + [(n, pa.float32()) for n in number_columns(recipe)]
-    )
+def _schema(numbers: Sequence[str]) -> pa.Schema:
+    return pa.schema([(name, pa.string()) for name in STRINGS] + [(name, pa.float32()) for name in numbers])
 
 
 def read_summary(examples: Any) -> Summary:

@@ -13,7 +13,7 @@ from tensorflow_model_analysis.metrics import metric_types
 from tensorflow_model_analysis.proto import config_pb2
 
 from evenhand.fairness.metrics import point_metrics
-from evenhand.releases.judging import rows_of
+from evenhand.releases.scored import rows_of
 from evenhand.spec.data import identity_column, label_column
 from evenhand.spec.policy import BIAS_AUCS
 from evenhand.spec.recipe import Recipe
@@ -79,7 +79,7 @@ def _computations(recipe: str, threshold: float) -> list[Any]:
 
 
 class BiasMetrics(metric_types.Metric):  # type: ignore[misc]
-    """AUC, the bias AUCs of each identity and their power means, the final score, precision, recall and F1."""
+    """AUC, each identity's bias AUCs and their power means, the final score, precision, recall and F1."""
 
     def __init__(self, recipe: str, threshold: float) -> None:
         super().__init__(_computations, recipe=recipe, threshold=threshold)

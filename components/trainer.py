@@ -3,29 +3,33 @@
 from pathlib import Path
 from typing import Any
 
+import pyarrow.parquet as pq
 from tfx.dsl.component.experimental.annotations import InputArtifact, OutputArtifact, Parameter
 from tfx.dsl.component.experimental.decorators import component
 from tfx.types.standard_artifacts import Examples, Model
 from tfx.utils import path_utils
 
-from evenhand.components.preprocessing import read_dataset, tokenizer_of
-from evenhand.components.records import read_split, read_summary
+from evenhand.components.preprocessing import read_dataset
+from evenhand.components.records import read_split
 from evenhand.models.checkpoint import fetch
+from evenhand.models.tokenizer import load_tokenizer
 from evenhand.releases.assembling import assemble, fit
-from evenhand.releases.files import code_digest, digest
+from evenhand.releases.files import code_digest, content_digest, digest
+from evenhand.releases.judging import Candidate
 from evenhand.releases.root import Root
 from evenhand.releases.runs import History
 from evenhand.spec.recipe import Recipe
 
-HISTORY = "history.json"
+HISTORY, VALIDATION = "history.json", "validation.parquet"
 
 
 def saved_model(model: Any) -> Path:
     return Path(path_utils.serving_model_dir(model.uri))
 
 
-def read_history(model: Any) -> History:
-    return History.model_validate_json((Path(model.uri) / HISTORY).read_bytes())
+def candidate(model: Any) -> Candidate:
+    history = History.model_validate_json((Path(model.uri) / HISTORY).read_bytes())
+    return Candidate(saved_model(model), history, Path(model.uri) / VALIDATION)
 
 
 @component  # type: ignore[untyped-decorator]
@@ -36,19 +40,17 @@ def Trainer(
     revision: Parameter[str],
     root: Parameter[str],
     model: OutputArtifact[Model],
+    adapted: InputArtifact[Model] = None,
 ) -> None:
-    settings = Recipe.model_validate_json(recipe)
-    checkpoint = fetch(settings.encoder, revision)
-    tokenizer = tokenizer_of(settings.encoder, revision)
-    work = Root(Path(root)).work / digest(read_summary(examples).digest, recipe, revision, code_digest())
+    told = Recipe.model_validate_json(recipe)
+    checkpoint, work = fetch(told.encoder, revision), Root(Path(root)).work
     work.mkdir(parents=True, exist_ok=True)
-    spool = work / "tokens"
-    try:
-        classifier, history = fit(
-            settings, checkpoint, read_dataset(transformed, settings, tokenizer, spool), work
-        )
-    finally:
-        spool.unlink(missing_ok=True)
-    validation = read_split(examples, "validation", settings)
-    assemble(classifier, tokenizer, settings, checkpoint, validation, saved_model(model))
+    dataset = read_dataset(transformed, told, load_tokenizer(checkpoint), work / "tokens")
+    start = Path(adapted.uri) if adapted else None
+    key = digest(dataset.digest(), recipe, revision, code_digest(), content_digest(start) if start else "")
+    classifier, history = fit(told, checkpoint, start, dataset, work / key)
+    validation = assemble(
+        classifier, told, checkpoint, read_split(examples, "validation", told), saved_model(model)
+    )
+    pq.write_table(validation, Path(model.uri) / VALIDATION)
     (Path(model.uri) / HISTORY).write_text(history.model_dump_json(), encoding="utf-8")

@@ -1,7 +1,10 @@
 """The training rows, as the loop reads them."""
 
-from collections.abc import Mapping
+import hashlib
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,7 +41,20 @@ class Dataset:
     targets: Mapping[str, Targets]
 
     def lengths(self, max_length: int) -> Indices:
-        return np.minimum(np.diff(self.bounds) + 2, max_length)
+        return (np.diff(self.bounds) + 2).clip(max=max_length)
+
+    def row(self, index: int) -> NDArray[np.int32]:
+        return self.tokens[self.bounds[index] : self.bounds[index + 1]]
+
+    def digest(self) -> str:
+        total = hashlib.sha256()
+        for values in (
+            self.tokens,
+            self.bounds,
+            *(v for t in self.targets.values() for v in (t.labels, t.weights)),
+        ):
+            total.update(np.ascontiguousarray(values).data)
+        return total.hexdigest()
 
     def inputs(self, rows: Indices, max_length: int) -> dict[str, NDArray[np.int32]]:
         """The model's inputs for some rows, truncated and padded."""
@@ -49,3 +65,16 @@ class Dataset:
         for slots, start, length in zip(token_ids, starts, lengths, strict=True):
             slots[1 : length - 1] = self.tokens[start : start + length - 2]
         return {"token_ids": token_ids, "lengths": lengths.astype(np.int32)}
+
+
+def spool_tokens(batches: Iterable[Any], spool: Path) -> tuple[NDArray[np.int32], Indices]:
+    """A dataset's `tokens` and `bounds` from ragged tensors, by way of a file: memory holds no text."""
+    lengths = [np.zeros(1, np.int64)]
+    with spool.open("wb") as file:
+        for tokens in batches:
+            file.write(tokens.flat_values.numpy().astype(np.int32).tobytes())
+            lengths.append(tokens.row_lengths().numpy())
+        file.write(bytes(4))  # An empty file cannot be mapped.
+    mapped = np.memmap(spool, np.int32, "r")
+    spool.unlink()  # The map keeps it for as long as it is needed.
+    return mapped, np.concatenate(lengths).cumsum()

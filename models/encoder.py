@@ -9,7 +9,7 @@ import keras
 import tensorflow as tf
 
 from evenhand.models import kernels
-from evenhand.models.packing import Heads, Packing
+from evenhand.models.packing import NARROW_TRAINING, SCORING, TRAINING, Heads, Packing
 from evenhand.spec.runtime import Precision
 
 Pooling = Literal["cls", "mean"]
@@ -41,6 +41,9 @@ class Affine(keras.layers.Layer):  # type: ignore[misc]
         self.scale = self.add_weight(shape=shape, initializer="zeros", name="scale")
         self.shift = self.add_weight(shape=shape[-1:], initializer="zeros", name="shift")
         self.built = True
+
+    def dense(self, x: tf.Tensor) -> tf.Tensor:
+        return tf.matmul(x, self.scale.value) + self.shift.value
 
 
 class Block(keras.layers.Layer):  # type: ignore[misc]
@@ -87,7 +90,8 @@ class Encoder(keras.layers.Layer):  # type: ignore[misc]
         """
         dtype = tf.as_dtype(precision)
         copies: dict[int, Any] = {}
-        for weight in (w for layer in [self.embedding_norm, *self.blocks] for w in layer.weights if final):
+        layers: list[keras.layers.Layer] = [self.embedding_norm, *self.blocks] if final else []
+        for weight in (weight for layer in layers for weight in layer.weights):
             if weight.ndim == 1:
                 copies[id(weight)] = weight.numpy().astype(dtype.as_numpy_dtype)
             elif dtype != tf.float32:
@@ -112,7 +116,7 @@ class Encoder(keras.layers.Layer):  # type: ignore[misc]
             return sums / tf.cast(lengths, tf.float32)[:, None]
         for block in self.blocks:
             x = run.block(block, x, first_only=block is self.blocks[-1])
-        return tf.tanh(tf.matmul(tf.cast(x, tf.float32), self.pooler.scale.value) + self.pooler.shift.value)
+        return tf.tanh(self.pooler.dense(tf.cast(x, tf.float32)))
 
 
 class Pass:
@@ -121,8 +125,8 @@ class Pass:
     def __init__(self, encoder: Encoder, lengths: tf.Tensor, training: bool) -> None:
         self.encoder, self.training = encoder, training
         self.dtype = encoder.arithmetic.dtype
-        # For a narrow model, compiling another shape costs more than the filler that it saves.
-        self.packing = Packing.of(lengths, training, 4 if encoder.shape.width <= 256 else 8)
+        rounding = NARROW_TRAINING if encoder.shape.width <= 256 else TRAINING
+        self.packing = Packing.of(lengths, rounding if training else SCORING)
         self.head_size = encoder.shape.width // encoder.shape.heads
         self.heads = Heads(self.packing, encoder.shape.heads, self.head_size, training)
         self.mask = tf.where(self.packing.real, 0.0, -1e9)[:, None, None, :]
@@ -131,12 +135,18 @@ class Pass:
             drawn = keras.random.randint([3 * len(encoder.blocks) + 1], 0, 2**31 - 1, seed=encoder.seeds)
             self.seeds = tf.unstack(tf.cast(drawn, tf.uint32))
 
-    def embed(self, token_ids: tf.Tensor) -> tf.Tensor:
+    def embed(self, token_ids: tf.Tensor, second_from: tf.Tensor | None = None) -> tf.Tensor:
+        """`second_from` is the position at which each sequence's second segment starts."""
         encoder, packing = self.encoder, self.packing
         position = tf.where(packing.live, packing.position, 0)
         ids = tf.gather_nd(token_ids, tf.stack([packing.sequence, position], 1))
         x = tf.gather(encoder.tokens.value, ids) + tf.gather(encoder.positions.value, position)
-        x = tf.cast(x + encoder.segments.value[0], self.dtype)
+        segment = (
+            0
+            if second_from is None
+            else tf.cast(position >= tf.gather(second_from, packing.sequence), tf.int32)
+        )
+        x = tf.cast(x + tf.gather(encoder.segments.value, segment), self.dtype)
         return self._apply(
             kernels.embedding_norm, x, *self._norm(encoder.embedding_norm), **self._norm_settings()
         )

@@ -10,35 +10,35 @@ MAX_GRADIENT_NORM = 1.0
 
 class AdamW(tf.Module):  # type: ignore[misc]
     def __init__(
-        self, weights: Sequence[tf.Variable], table: tf.Variable, epsilon: float, decay: float
+        self, weights: Sequence[tf.Variable], epsilon: float, decay: float, table: tf.Variable = None
     ) -> None:
-        """`table` is the token embedding, which is not among `weights`."""
+        """`table` is a token embedding that only lookups use. It is not among `weights`."""
         super().__init__()
         self._weights, self._table, self._epsilon, self._decay = list(weights), table, epsilon, decay
         self.means = [tf.Variable(tf.zeros(weight.shape)) for weight in weights]
         self.squares = [tf.Variable(tf.zeros(weight.shape)) for weight in weights]
         self.updates = tf.Variable(tf.zeros([len(weights)]))
-        self.table_squares = tf.Variable(tf.zeros(table.shape))
-        self.table_last_used = tf.Variable(tf.zeros([table.shape[0], 1]))
         self.steps = tf.Variable(0.0)
+        if table is not None:
+            self.table_squares = tf.Variable(tf.zeros(table.shape))
+            self.table_last_used = tf.Variable(tf.zeros([table.shape[0], 1]))
 
-    def apply(
-        self,
-        gradients: Sequence[tf.Tensor],
-        active: tf.Tensor,
-        table_gradient: tf.IndexedSlices,
-        rate: tf.Tensor,
-    ) -> None:
+    def minimise(self, loss: tf.Tensor, tape: tf.GradientTape, active: tf.Tensor, rate: tf.Tensor) -> None:
         """A weight whose entry in `active` is 0 stays as it is, and so do its moments."""
-        rows, place = tf.unique(table_gradient.indices)
-        row_gradients = tf.math.unsorted_segment_sum(table_gradient.values, place, tf.size(rows))
-        dense = [tf.convert_to_tensor(gradient) for gradient in gradients]
-        (row_gradients, *dense), _ = tf.clip_by_global_norm([row_gradients, *dense], MAX_GRADIENT_NORM)
-        self._update_rows(rows, row_gradients, rate)
+        step = self.steps.assign_add(1)
+        tables = [] if self._table is None else [self._table]
+        gradients, looked_up = tape.gradient(loss, [list(self._weights), tables])
+        gradients = [tf.convert_to_tensor(gradient) for gradient in gradients]
+        for slices in looked_up:
+            rows, place = tf.unique(slices.indices)
+            gradients.append(tf.math.unsorted_segment_sum(slices.values, place, tf.size(rows)))
+        gradients, _ = tf.clip_by_global_norm(gradients, MAX_GRADIENT_NORM)
+        if looked_up:
+            self._update_rows(rows, gradients.pop(), rate, step)
 
         updates = tf.maximum(self.updates.assign_add(active), 1)
         scalars = (rate * active, BETA_1**updates, BETA_2**updates, BETA_1**active, BETA_2**active)
-        each = zip(self._weights, self.means, self.squares, dense, *map(tf.unstack, scalars), strict=True)
+        each = zip(self._weights, self.means, self.squares, gradients, *map(tf.unstack, scalars), strict=True)
         for weight, mean, square, gradient, own_rate, power_1, power_2, beta_1, beta_2 in each:
             if weight.shape.rank > 1 and self._decay:
                 weight.assign(weight * (1 - own_rate * self._decay))
@@ -56,10 +56,9 @@ class AdamW(tf.Module):  # type: ignore[misc]
                 grad=gradient,
             )
 
-    def _update_rows(self, rows: tf.Tensor, gradients: tf.Tensor, rate: tf.Tensor) -> None:
+    def _update_rows(self, rows: tf.Tensor, gradients: tf.Tensor, rate: tf.Tensor, step: tf.Tensor) -> None:
         """Adam spreads a gradient over the next steps through its momentum. A row gets that sum at once,
         and catches up on the decay that it missed, so a rare word learns as it would under dense updates."""
-        step = self.steps.assign_add(1)
         idle = step - tf.gather(self.table_last_used, rows)
         squares = tf.gather(self.table_squares, rows) * BETA_2**idle + (1 - BETA_2) * tf.square(gradients)
         move = gradients / (tf.sqrt(squares / (1 - BETA_2**step)) + self._epsilon)

@@ -1,13 +1,34 @@
 """Moves between a batch's real tokens, one to a row, and the padded layout that attention needs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import tensorflow as tf
 
-# XLA compiles a training kernel once for each shape, so training rounds its shapes up to a few sizes.
-WIDTH_STEP = 16
-SMALLEST_ROW_STEP = 256
+
+@dataclass(frozen=True)
+class Rounding:
+    """XLA and oneDNN build a kernel for each shape that they meet, so shapes are rounded up to a few sizes."""
+
+    width_step: int
+    smallest_row_step: int
+    row_sizes_in_an_octave: int
+    spare: int = 0
+    """1 makes sure of a filler row and a padding slot."""
+
+    def width(self, longest: tf.Tensor) -> tf.Tensor:
+        return -(-(longest + self.spare) // self.width_step) * self.width_step
+
+    def rows(self, tokens: tf.Tensor) -> tf.Tensor:
+        octave = 2 ** tf.cast(tf.math.log(tf.cast(tokens, tf.float32)) / tf.math.log(2.0), tf.int32)
+        step = tf.maximum(octave // self.row_sizes_in_an_octave, self.smallest_row_step)
+        return -(-(tokens + self.spare) // step) * step
+
+
+SCORING = Rounding(width_step=4, smallest_row_step=4, row_sizes_in_an_octave=32)
+TRAINING = Rounding(width_step=16, smallest_row_step=256, row_sizes_in_an_octave=8, spare=1)
+# For a narrow model, compiling another shape costs more than the filler that it saves.
+NARROW_TRAINING = replace(TRAINING, row_sizes_in_an_octave=4)
 
 
 @dataclass(frozen=True)
@@ -30,13 +51,9 @@ class Packing:
     """[rows]: false for filler."""
 
     @classmethod
-    def of(cls, lengths: tf.Tensor, training: bool, sizes_in_an_octave: int) -> "Packing":
-        width, count = tf.reduce_max(lengths), tf.reduce_sum(lengths)
-        rows = count
-        if training:
-            octave = 2 ** tf.cast(tf.math.log(tf.cast(count, tf.float32)) / tf.math.log(2.0), tf.int32)
-            step = tf.maximum(octave // sizes_in_an_octave, SMALLEST_ROW_STEP)
-            width, rows = (width // WIDTH_STEP + 1) * WIDTH_STEP, (count // step + 1) * step
+    def of(cls, lengths: tf.Tensor, rounding: Rounding) -> "Packing":
+        count = tf.reduce_sum(lengths)
+        width, rows = rounding.width(tf.reduce_max(lengths)), rounding.rows(count)
         real = tf.sequence_mask(lengths, width)
         slots = tf.cast(tf.where(real), tf.int32)
         return cls(

@@ -12,6 +12,7 @@ from evenhand.spec.training import Training
 
 # Rows are sorted by length within pools of this many batches: little padding, and still shuffled.
 POOL_BATCHES = 50
+AVERAGED_SNAPSHOTS = 16
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Phase:
 
 
 class Schedule:
-    """The anti-curriculum: identity tasks alone, then every task. The dataset's first task is the main one."""
+    """The anti-curriculum: identity tasks alone, then all. The dataset's first task is the main one."""
 
     def __init__(
         self, dataset: Dataset, identity_tasks: Collection[str], settings: Training, seed: int
@@ -54,6 +55,11 @@ class Schedule:
             random = np.random.default_rng([self._seed, number])
             epochs = (self._epoch(current, rng) for current, rng in itertools.repeat((phase, random)))
             yield from itertools.islice(itertools.chain.from_iterable(epochs), phase.steps)
+
+    def averaged_steps(self) -> range:
+        """The steps after which the weights count towards their mean. The last is always one."""
+        span = int(self._settings.averaging * self.phases[-1].steps)
+        return range(self.steps, self.steps - max(span, 1), -max(span // AVERAGED_SNAPSHOTS, 1))
 
     def learning_rate(self, step: int) -> float:
         """Up in a line to the peak, then down in a line, and zero at no step."""

@@ -6,7 +6,7 @@ import math
 import time
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 import tensorflow as tf
@@ -33,18 +33,40 @@ def fastest_precision() -> Precision:
     return cpu_precision()
 
 
+def finite(losses: np.ndarray) -> np.ndarray:
+    if not np.isfinite(losses).all():
+        raise InputError(
+            "The loss is no longer a number: training diverged. Lower the recipe's learning_rate."
+        )
+    return losses
+
+
+class Update(Protocol):
+    """What the loop repeats: it trains on a batch, and returns each task's loss."""
+
+    tasks: list[str]
+    state: list[tf.Variable]
+    optimizer: AdamW
+
+    def __call__(self, dataset: Dataset, batch: Batch, rate: float) -> np.ndarray: ...
+
+
 class Step:
     """One update of a model from one batch."""
 
     def __init__(self, model: Classifier, task_weights: Mapping[str, float], settings: Training) -> None:
         self._model, self._task_weights, self._settings = model, task_weights, settings
-        self._table = model.encoder.tokens.value
+        self.tasks, self.state = list(model.tasks), [variable.value for variable in model.variables]
         dense = [weight for weight in model.trainable_weights if weight is not model.encoder.tokens]
-        self._weights = [weight.value for weight in dense]
         owner = {id(w): index for index, task in enumerate(model.tasks) for w in model.head(task).weights}
         # The encoder's weights come last, as one more task, which is always active.
         self._owners = [owner.get(id(weight), len(model.tasks)) for weight in dense]
-        self.optimizer = AdamW(self._weights, self._table, settings.epsilon, settings.weight_decay)
+        self.optimizer = AdamW(
+            [weight.value for weight in dense],
+            settings.epsilon,
+            settings.weight_decay,
+            model.encoder.tokens.value,
+        )
         with model.encoder.computing(fastest_precision()):
             self._update = tf.function(self._trace, autograph=False).get_concrete_function(
                 {
@@ -71,9 +93,7 @@ class Step:
             rate,
         )
         losses = self._update(*tf.nest.map_structure(tf.constant, arguments)).numpy()
-        if not np.isfinite(losses).all():
-            raise InputError("The loss is no longer a number: training diverged. Lower train.learning_rate.")
-        return np.where(weights.any(1), losses, np.nan)
+        return np.where(weights.any(1), finite(losses), np.nan)
 
     def _trace(self, inputs: Any, labels: list[tf.Tensor], weights: tf.Tensor, rate: tf.Tensor) -> tf.Tensor:
         with tf.GradientTape() as tape:
@@ -81,19 +101,19 @@ class Step:
             each = zip(self._model.tasks, labels, tf.unstack(weights), strict=True)
             losses = tf.stack([cross_entropy(known, logits[task], rows) for task, known, rows in each])
             total = tf.reduce_sum(losses * [self._task_weights[task] for task in self._model.tasks])
-        table_gradient, *gradients = tape.gradient(total, [self._table, *self._weights])
         active = tf.concat([tf.cast(tf.reduce_any(weights > 0, 1), tf.float32), [1]], 0)
-        self.optimizer.apply(gradients, tf.gather(active, self._owners), table_gradient, rate)
+        self.optimizer.minimise(total, tape, tf.gather(active, self._owners), rate)
         return losses
 
 
-def train(
-    model: Classifier, step: Step, dataset: Dataset, schedule: Schedule, folder: Path
-) -> list[dict[str, Any]]:
+def train(step: Update, dataset: Dataset, schedule: Schedule, folder: Path) -> list[dict[str, Any]]:
     """Trains, from the checkpoint in `folder` if there is one, and returns the curves."""
-    losses = np.full((schedule.steps, len(model.tasks)), np.nan, np.float32)
+    losses = np.full((schedule.steps, len(step.tasks)), np.nan, np.float32)
     done, saved_losses = tf.Variable(0, dtype=tf.int64), tf.Variable(losses)
-    state = {"weights": [v.value for v in model.variables], "done": done, "losses": saved_losses}
+    averaged = schedule.averaged_steps()
+    weights = [variable for variable in step.state if variable.trainable]
+    sums = [tf.Variable(tf.zeros_like(weight)) for weight in weights]
+    state = {"sums": sums, "weights": step.state, "done": done, "losses": saved_losses}
     checkpoints = tf.train.CheckpointManager(
         tf.train.Checkpoint(optimizer=step.optimizer, **state), str(folder), max_to_keep=1
     )
@@ -104,13 +124,18 @@ def train(
     saved_at = time.monotonic()
     for number, batch in itertools.islice(enumerate(schedule), int(done), None):
         losses[number] = step(dataset, batch, schedule.learning_rate(number))
-        log.debug("%s phase", batch.phase, extra={"progress": (number + 1, schedule.steps)})
+        if number + 1 in averaged:
+            for total, weight in zip(sums, weights, strict=True):
+                total.assign_add(weight)
+        log.debug("%s", batch.phase, extra={"progress": (number + 1, schedule.steps)})
         if number + 1 == schedule.steps or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
             done.assign(number + 1)
             saved_losses.assign(losses)
             checkpoints.save()
             saved_at = time.monotonic()
-    return _curves(losses, list(model.tasks), schedule)
+    for total, weight in zip(sums, weights, strict=True):
+        weight.assign(total / len(averaged))
+    return _curves(losses, step.tasks, schedule)
 
 
 def _curves(losses: np.ndarray, tasks: list[str], schedule: Schedule) -> list[dict[str, Any]]:

@@ -5,6 +5,7 @@ from typing import Any
 import tensorflow as tf
 
 from evenhand.models.classifier import Classifier
+from evenhand.models.packing import SCORING
 from evenhand.models.tokenizer import Tokenizer
 
 # Tokens that go through the encoder together: enough to amortise reading the weights, few enough
@@ -39,7 +40,7 @@ def text_logits(model: Classifier, tokenizer: Tokenizer, texts: tf.Tensor, windo
     cls, sep = tf.size(ids) - 2, tf.size(ids) - 1
 
     def score_chunk(begin: tf.Tensor, scored: tf.Tensor) -> Any:
-        width = size[begin] + 2
+        width = SCORING.width(size[begin] + 2)
         end = begin + tf.maximum(CHUNK_TOKENS // width, 1)
         offset, sizes = tf.range(width) - 1, size[begin:end]
         inside = tf.where(offset < sizes[:, None], first[begin:end, None] + offset, sep)

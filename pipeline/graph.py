@@ -5,10 +5,13 @@ from typing import Any
 from tfx.components import StatisticsGen, Transform
 from tfx.proto import transform_pb2
 
+from evenhand.components.augmenter import Augmenter
 from evenhand.components.evaluator import Evaluator
 from evenhand.components.example_gen import ExampleGen
 from evenhand.components.preprocessing import preprocessing_fn
+from evenhand.components.pretrainer import Pretrainer
 from evenhand.components.pusher import Pusher
+from evenhand.components.teacher import Teacher
 from evenhand.components.trainer import Trainer
 from evenhand.components.validation import ExampleValidator, SchemaGen
 from evenhand.pipeline.job import Job
@@ -19,45 +22,81 @@ NEVER_CACHED = ("Evaluator", "Pusher")
 
 # A component is told only the keys that it reads, so that a change to any other keeps its cached result.
 READING: dict[str, Any] = {"language": True, "data": True, "tasks": True, "gate": {"incumbent"}}
+ADDED = READING | dict.fromkeys(("unlabelled", "generated", "distil"), True)
 TOKENIZING = READING | {"encoder": True}
+ADAPTING = TOKENIZING | dict.fromkeys(("unlabelled", "adapt", "train"), True)
 TRAINING = TOKENIZING | dict.fromkeys(("pooling", "window", "seed", "train", "thresholds"), True)
+
+
+class Graph:
+    """The components of a job, in `nodes`. Each method adds some, and returns the channel that they fill."""
+
+    def __init__(self, job: Job) -> None:
+        self._job, self._root = job, str(job.root.path)
+        self.nodes: list[Any] = []
+        recipe = job.recipe
+        self._unlabelled = job.digests[recipe.unlabelled.path] if recipe.unlabelled else ""
+        self._read()
+        rows = self._examples
+        if recipe.generated or recipe.distil:
+            augmenter = Augmenter(examples=rows, recipe=_told(recipe, ADDED), fingerprint=self._unlabelled)
+            rows = self._add(augmenter, "rows")
+        model = self._train(recipe, self._teach(rows))
+        evaluator = Evaluator(
+            examples=self._examples,
+            model=model,
+            recipe=recipe.model_dump_json(),
+            root=self._root,
+            inputs=job.inputs,
+        )
+        self._add(
+            Pusher(blessing=self._add(evaluator, "blessing"), root=self._root, hold=job.hold), "pushed_model"
+        )
+
+    def _add(self, node: Any, output: str, suffix: str = "") -> Any:
+        """One line, in which each node waits for the last: nothing starts on data that failed validation."""
+        if self.nodes:
+            node.add_upstream_node(self.nodes[-1])
+        self.nodes.append(node.with_id(node.id + suffix))
+        return node.outputs[output]
+
+    def _read(self) -> None:
+        told = {"recipe": _told(self._job.recipe, READING), "fingerprint": self._job.data_and_code}
+        self._examples = self._add(ExampleGen(data=str(self._job.data), **told), "examples")
+        statistics = self._add(StatisticsGen(examples=self._examples), "statistics")
+        self._schema = self._add(SchemaGen(**told), "schema")
+        self._add(ExampleValidator(statistics=statistics, schema=self._schema), "anomalies")
+
+    def _teach(self, rows: Any) -> Any:
+        recipe, taught = self._job.recipe, rows
+        for number, teacher in enumerate(recipe.distil.teachers if recipe.distil else (), 1):
+            if teacher.model:
+                source = {"existing": teacher.model, "fingerprint": self._job.digests[teacher.model]}
+            else:
+                source = {"trained": self._train(recipe.for_teacher(teacher), rows, f"-teacher{number}")}
+            taught = self._add(
+                Teacher(rows=taught, recipe=_told(recipe, ADDED), **source), "taught", f"-{number}"
+            )
+        return taught
+
+    def _train(self, recipe: Recipe, rows: Any, suffix: str = "") -> Any:
+        revision = self._job.revisions[recipe.encoder]
+        transform = Transform(
+            examples=rows,
+            schema=self._schema,
+            preprocessing_fn=f"{preprocessing_fn.__module__}.{preprocessing_fn.__name__}",
+            custom_config={"recipe": _told(recipe, TOKENIZING), "revision": revision},
+            splits_config=transform_pb2.SplitsConfig(analyze=["train"], transform=["train"]),
+            disable_analyzer_cache=True,
+            disable_statistics=True,
+        )
+        inputs = {"transformed": self._add(transform, "transformed_examples", suffix)}
+        shared = {"examples": self._examples, "revision": revision, "root": self._root}
+        if recipe.adapt:
+            pretrainer = Pretrainer(recipe=_told(recipe, ADAPTING), fingerprint=self._unlabelled, **shared)
+            inputs["adapted"] = self._add(pretrainer, "adapted")
+        return self._add(Trainer(recipe=_told(recipe, TRAINING), **inputs, **shared), "model", suffix)
 
 
 def _told(recipe: Recipe, keys: dict[str, Any]) -> str:
     return recipe.model_dump_json(include=keys)
-
-
-def components(job: Job) -> list[Any]:
-    recipe, root = job.recipe, str(job.root.path)
-    reading = _told(recipe, READING)
-    example_gen = ExampleGen(data=str(job.data), recipe=reading, fingerprint=job.data_and_code)
-    examples = example_gen.outputs["examples"]
-    statistics = StatisticsGen(examples=examples)
-    schema = SchemaGen(recipe=reading, fingerprint=job.data_and_code)
-    validator = ExampleValidator(statistics=statistics.outputs["statistics"], schema=schema.outputs["schema"])
-    transform = Transform(
-        examples=examples,
-        schema=schema.outputs["schema"],
-        preprocessing_fn=f"{preprocessing_fn.__module__}.{preprocessing_fn.__name__}",
-        custom_config={"recipe": _told(recipe, TOKENIZING), "revision": job.revision},
-        splits_config=transform_pb2.SplitsConfig(analyze=["train"], transform=["train"]),
-        disable_analyzer_cache=True,
-        disable_statistics=True,
-    )
-    transform.add_upstream_node(validator)
-    trainer = Trainer(
-        examples=examples,
-        transformed=transform.outputs["transformed_examples"],
-        recipe=_told(recipe, TRAINING),
-        revision=job.revision,
-        root=root,
-    )
-    evaluator = Evaluator(
-        examples=examples,
-        model=trainer.outputs["model"],
-        recipe=recipe.model_dump_json(),
-        root=root,
-        inputs=job.inputs,
-    )
-    pusher = Pusher(blessing=evaluator.outputs["blessing"], root=root, hold=job.hold)
-    return [example_gen, statistics, schema, validator, transform, trainer, evaluator, pusher]

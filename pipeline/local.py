@@ -24,7 +24,7 @@ BEAM_OPTIONS = [
 
 
 def run_locally(job: Job, terminal: Terminal) -> Outcome:
-    """Launches the nodes one by one, as LocalDagRunner does, so that each can be shown and cached on its own."""
+    """Launches the nodes as LocalDagRunner does, but shows each, and says whether it is cached."""
     folder = job.root.pipeline
     folder.mkdir(parents=True, exist_ok=True)
     connection = metadata.sqlite_metadata_connection_config(str(folder / "metadata.sqlite"))
@@ -32,7 +32,7 @@ def run_locally(job: Job, terminal: Terminal) -> Outcome:
         "evenhand",
         str(folder),
         connection,
-        graph.components(job),
+        graph.Graph(job).nodes,
         enable_cache=True,
         beam_pipeline_args=BEAM_OPTIONS,
     )

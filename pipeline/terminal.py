@@ -70,7 +70,7 @@ class Terminal(logging.Handler):
         finally:
             self._progress.remove_task(self._bar)
             self._progress.live.stop()
-        self.console.print(f"✓ {name:<18}{time.monotonic() - started:>7.1f} s", style="green")
+        self.console.print(f"✓ {name:<20}{time.monotonic() - started:>7.1f} s", style="green")
 
     def emit(self, record: logging.LogRecord) -> None:
         if not hasattr(record, "progress"):

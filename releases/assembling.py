@@ -10,16 +10,19 @@ import pyarrow as pa
 import tensorflow as tf
 
 from evenhand.fairness.calibration import fit_calibration, fit_thresholds
+from evenhand.fairness.metrics import point_metrics
 from evenhand.models.checkpoint import Checkpoint
 from evenhand.models.classifier import Classifier
 from evenhand.models.dataset import Dataset, Floats
 from evenhand.models.export import export
 from evenhand.models.pretrained import load_encoder
 from evenhand.models.schedule import Schedule
-from evenhand.models.tokenizer import Tokenizer
+from evenhand.models.tokenizer import Tokenizer, load_tokenizer
 from evenhand.models.training import Step, fastest_precision, train
 from evenhand.models.windows import text_logits
+from evenhand.releases.adapting import restore
 from evenhand.releases.runs import History
+from evenhand.releases.scored import rows_of, scored_table
 from evenhand.spec.data import label_column
 from evenhand.spec.manifest import Manifest
 from evenhand.spec.recipe import Recipe
@@ -27,9 +30,15 @@ from evenhand.spec.recipe import Recipe
 log = logging.getLogger("evenhand")
 
 
-def fit(recipe: Recipe, checkpoint: Checkpoint, dataset: Dataset, work: Path) -> tuple[Classifier, History]:
+def fit(
+    recipe: Recipe, checkpoint: Checkpoint, adapted: Path | None, dataset: Dataset, work: Path
+) -> tuple[Classifier, History]:
     """Trains the recipe's tasks, except those with nothing to learn from."""
-    learnable = {task: targets for task, targets in dataset.targets.items() if targets.has_both_classes()}
+    learnable = {
+        task: targets
+        for task, targets in dataset.targets.items()
+        if task == recipe.main or targets.has_both_classes()
+    }
     notes = [
         f'The task "{task}" is left out: its training rows hold only one class.'
         for task in dataset.targets
@@ -39,22 +48,20 @@ def fit(recipe: Recipe, checkpoint: Checkpoint, dataset: Dataset, work: Path) ->
         log.warning(note)
     dataset = replace(dataset, targets=learnable)
     encoder = load_encoder(checkpoint, recipe.pooling, recipe.train.dropout, recipe.seed)
+    if adapted:
+        notes += restore(encoder, adapted)
     model = Classifier(encoder, {task: recipe.tasks[task].outputs(task) for task in learnable}, recipe.seed)
     identity_tasks = [name for name, task in recipe.tasks.items() if task.identity]
     schedule = Schedule(dataset, identity_tasks, recipe.train, recipe.seed)
     step = Step(model, {name: task.weight for name, task in recipe.tasks.items()}, recipe.train)
-    return model, History(curves=train(model, step, dataset, schedule, work), notes=notes)
+    return model, History(curves=train(step, dataset, schedule, work), notes=notes)
 
 
 def assemble(
-    model: Classifier,
-    tokenizer: Tokenizer,
-    recipe: Recipe,
-    checkpoint: Checkpoint,
-    validation: pa.Table,
-    folder: Path,
-) -> None:
-    """Calibrates on the validation split, and writes the release."""
+    model: Classifier, recipe: Recipe, checkpoint: Checkpoint, validation: pa.Table, folder: Path
+) -> pa.Table:
+    """Calibrates on the validation split, writes the release, and returns that split's scores."""
+    tokenizer = load_tokenizer(checkpoint)
     logits = _logits(model, tokenizer, recipe.window, validation["text"])
     weights = validation["weight"].to_numpy()
     labels = {output: validation[label_column(output)].to_numpy() for output in logits}
@@ -79,6 +86,10 @@ def assemble(
         thresholds=fit_thresholds(scores, labels[recipe.main], weights, recipe.thresholds),
     )
     export(model, tokenizer, manifest, folder)
+    metrics = point_metrics(rows_of(validation, recipe), scores, evidence=recipe.gate.evidence)
+    if shown := [f"{key} {metrics[key]:.3f}" for key in ("final_score", "auc") if metrics[key] is not None]:
+        log.info("Validation split: %s.", ", ".join(shown))
+    return scored_table(validation, recipe, {recipe.main: scores})
 
 
 def _outputs(model: Classifier, recipe: Recipe, identity: bool) -> list[str]:

@@ -4,9 +4,8 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors import safe_open
 
-from evenhand.models.checkpoint import WEIGHTS, Checkpoint, fetch
+from evenhand.models.checkpoint import Checkpoint, fetch
 from evenhand.releases.files import staged
 from evenhand.serving.engine import quiet
 from evenhand.spec.errors import InputError
@@ -39,7 +38,7 @@ def import_classifier(
     from evenhand.models.classifier import Classifier
     from evenhand.models.export import export
     from evenhand.models.pretrained import load_encoder
-    from evenhand.models.tokenizer import Tokenizer
+    from evenhand.models.tokenizer import load_tokenizer
 
     model = Classifier(load_encoder(checkpoint, "cls"), {MAIN: outputs})
     model.head(MAIN).set_weights([kernel.T, bias])
@@ -51,7 +50,7 @@ def import_classifier(
         window=window,
     )
     with staged(folder) as staging:
-        export(model, Tokenizer(checkpoint.vocabulary, checkpoint.lowercase), manifest, staging)
+        export(model, load_tokenizer(checkpoint), manifest, staging)
         card = CARD.format(name=name, revision=checkpoint.revision, outputs=", ".join(outputs), window=window)
         (staging / MODEL_CARD).write_text(card, encoding="utf-8")
     return manifest
@@ -61,13 +60,12 @@ def _head(
     checkpoint: Checkpoint, label: str | None
 ) -> tuple[list[str], NDArray[np.float32], NDArray[np.float32]]:
     """The outputs' names, and weights that give each one's probability through a sigmoid."""
-    with safe_open(checkpoint.folder / WEIGHTS, "np") as weights:
-        if "classifier.weight" not in set(weights.keys()):
-            raise InputError(
-                f'"{checkpoint.name}" has no classifier head. Use it as a recipe\'s `encoder` instead.'
-            )
-        kernel, bias = (
-            weights.get_tensor(f"classifier.{part}").astype(np.float32) for part in ("weight", "bias")
+    kernel, bias = (
+        checkpoint.tensor(f"classifier.{p}", f"classifier.out_proj.{p}") for p in ("weight", "bias")
+    )
+    if kernel is None or bias is None:
+        raise InputError(
+            f'"{checkpoint.name}" has no classifier head. Use it as a recipe\'s `encoder` instead.'
         )
     config = checkpoint.config
     labels = [str(config.get("id2label", {}).get(str(i), f"LABEL_{i}")) for i in range(len(bias))]
@@ -80,9 +78,9 @@ def _head(
     if len(labels) > 1 and config.get("problem_type") != "multi_label_classification":
         if len(labels) > 2:
             raise InputError(
-                f'"{checkpoint.name}" picks one of {len(labels)} classes, and only binary and multi-label classifiers '
-                'can be imported. If its labels are independent, set "problem_type" in its config.json to '
-                '"multi_label_classification".'
+                f'"{checkpoint.name}" picks one of {len(labels)} classes, and only binary and multi-label '
+                'classifiers can be imported. If its labels are independent, set "problem_type" in its '
+                'config.json to "multi_label_classification".'
             )
         # A softmax over two classes is the sigmoid of their difference.
         return [MAIN], kernel[[main]] - kernel[[1 - main]], bias[[main]] - bias[[1 - main]]

@@ -3,6 +3,7 @@
 import logging
 import shutil
 from contextlib import ExitStack, closing
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -14,14 +15,14 @@ import yaml
 from evenhand.corpus.layout import INCUMBENT
 from evenhand.corpus.summary import Summary
 from evenhand.fairness import assess
-from evenhand.fairness.evidence import Contender, Context, Rows
+from evenhand.fairness.evidence import Contender, Context
 from evenhand.releases.files import model_digest, staged
 from evenhand.releases.ledger import Ledger
 from evenhand.releases.root import Root
 from evenhand.releases.runs import RECORD, History, Record, Run
+from evenhand.releases.scored import rows_of, scored_table
 from evenhand.serving import Scorer
 from evenhand.serving.engine import Outputs
-from evenhand.spec.data import identity_column, label_column
 from evenhand.spec.manifest import FLAGGED, MODEL_CARD, RECIPE
 from evenhand.spec.recipe import Recipe
 from evenhand.spec.thresholds import Thresholds
@@ -31,20 +32,19 @@ log = logging.getLogger("evenhand")
 SLICE_ROWS = 2048
 
 
-def rows_of(table: pa.Table, recipe: Recipe) -> Rows:
-    """The labels, identities and weights of a table of examples or of predictions."""
-    return Rows(
-        labels=table[label_column(recipe.main)].to_numpy(),
-        identities={name: table[identity_column(name)].to_numpy() for name in recipe.data.identities},
-        weights=table["weight"].to_numpy() if recipe.data.weight else None,
-        texts=table["text"] if "text" in table.column_names else None,
-        approximate_identities=recipe.data.identities_from == "terms",
-    )
+@dataclass(frozen=True)
+class Candidate:
+    """What the Trainer hands over."""
+
+    model: Path
+    history: History
+    validation: Path
 
 
 def judge(
-    root: Root, recipe: Recipe, model: Path, test: pa.Table, summary: Summary, history: History, inputs: str
+    root: Root, recipe: Recipe, trained: Candidate, test: pa.Table, summary: Summary, inputs: str
 ) -> Run:
+    model, history = trained.model, trained.history
     ledger = Ledger(root)
     record = Record(inputs=inputs, model=model_digest(model), baseline=ledger.serving_model)
     with ExitStack() as loaded:
@@ -101,10 +101,8 @@ def judge(
             context=context,
         )
 
-    columns = {"id": test["id"], "label": test[label_column(recipe.main)]}
-    columns |= {name: outputs[name] for name in [*scorer.manifest.outputs, FLAGGED]}
+    columns = {name: outputs[name] for name in [*scorer.manifest.outputs, FLAGGED]}
     columns |= {f"score.{role}": np.asarray(rival.scores) for role, rival in rivals.items()}
-    columns |= {name: test[name] for name in test.column_names if name != "text"}
     run = Run(root.runs / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{record.model[:6]}")
     with staged(run.folder) as folder:
         draft = Run(folder)
@@ -112,7 +110,8 @@ def judge(
         (draft.model / MODEL_CARD).write_text(assessment.model_card(scorer.manifest), encoding="utf-8")
         as_run = yaml.safe_dump(recipe.model_dump(mode="json"), sort_keys=False, allow_unicode=True)
         (draft.model / RECIPE).write_text(as_run, encoding="utf-8")
-        pq.write_table(pa.table(columns), draft.predictions)
+        pq.write_table(scored_table(test, recipe, columns), draft.predictions)
+        shutil.copy(trained.validation, draft.validation)
         assessment.write(folder)
         (folder / RECORD).write_text(record.model_dump_json(indent=2))
     run.mark_latest()

@@ -60,6 +60,11 @@ class Run:
         return self.folder / "predictions.parquet"
 
     @property
+    def validation(self) -> Path:
+        """The validation split's scores, on which to choose between recipes."""
+        return self.folder / "validation.parquet"
+
+    @property
     def report(self) -> Path:
         return self.folder / "report.html"
 

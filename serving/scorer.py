@@ -17,8 +17,10 @@ from evenhand.spec.runtime import Precision, cores, cpu_precision
 if TYPE_CHECKING:
     import pandas as pd
 
-# Large enough to hide a call's fixed cost, and small enough that the cores finish together.
+# Large enough to hide a call's fixed cost.
 CALL_BYTES = 32_768
+# Below this, the cores do better to share each matrix product than to take a part of the texts each.
+SHARED_FROM_BYTES = 4096
 
 
 class Scorer:
@@ -42,10 +44,14 @@ class Scorer:
         # The graph drops invalid UTF-8, so that is how a lone surrogate reaches it.
         encoded = [t if isinstance(t, bytes) else t.encode(errors="surrogatepass") for t in texts]
         sizes = np.fromiter((len(text) + 16 for text in encoded), np.int64, len(encoded))
-        if sizes.sum() <= CALL_BYTES:
+        total = int(sizes.sum())
+        if total <= SHARED_FROM_BYTES:
             return self._engine.run(signature, encoded)
+        # Equal calls, in a multiple of the cores, so that they finish together.
+        count = -(-total // (CALL_BYTES * cores())) * cores()
         order = np.argsort(-sizes, kind="stable")
-        calls = np.split(order, np.flatnonzero(np.diff(sizes[order].cumsum() // CALL_BYTES)) + 1)
+        call = (sizes[order].cumsum() - 1) * count // total
+        calls = np.split(order, np.flatnonzero(np.diff(call)) + 1)
         parts = list(
             self._pool.map(lambda rows: self._engine.run(signature, [encoded[i] for i in rows]), calls)
         )

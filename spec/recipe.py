@@ -11,7 +11,16 @@ from evenhand.spec.manifest import DEFAULT_WINDOW, FLAGGED, TOO_LONG
 from evenhand.spec.policy import Policy
 from evenhand.spec.task import Task
 from evenhand.spec.thresholds import ThresholdGoals
-from evenhand.spec.training import Training
+from evenhand.spec.training import Adaptation, Distillation, Teacher, Training
+
+
+class Unlabelled(Section):
+    """More comments, for adaptation and distillation. Any that is in validation or test is dropped."""
+
+    path: str
+    """A file, or a folder of files."""
+    text: Name | None = None
+    """Its column of comments, if that is not `data.text`."""
 
 
 class Report(Section):
@@ -32,14 +41,19 @@ class Recipe(Section):
     tasks: dict[Name, Task] = Field(min_length=1)
     """By name. The first that is not an identity task is the main one."""
     encoder: str = Field(default="sentence-transformers/all-MiniLM-L6-v2", min_length=1)
-    """A BERT checkpoint: its name on the Hugging Face hub, or a folder."""
+    """A BERT or RoBERTa checkpoint: its name on the Hugging Face hub, or a folder."""
     pooling: Literal["cls", "mean"] = "mean"
     """What the heads read: the pooled [CLS] token, or the mean of all tokens."""
     window: int = Field(default=DEFAULT_WINDOW, ge=16)
     """Tokens in a scoring window. A longer comment scores the highest of its overlapping windows."""
     seed: int = Field(default=0, ge=0, lt=2**31)
     """Seeds the heads, the batches and dropout. It never moves a row between splits."""
+    unlabelled: Unlabelled | None = None
+    generated: int = Field(default=0, ge=0, le=20_000)
+    """English training sentences to add, model-labelled, of the kinds that word-spotting gets wrong."""
+    adapt: Adaptation | None = None
     train: Training = Training()
+    distil: Distillation | None = None
     thresholds: ThresholdGoals = ThresholdGoals()
     gate: Policy = Policy()
     report: Report = Report()
@@ -55,6 +69,22 @@ class Recipe(Section):
         if count > 1:
             raise ValueError(f'two outputs would be named "{output}"; rename a task or a column')
         return self
+
+    @model_validator(mode="after")
+    def _options_apply(self) -> Self:
+        if self.generated and self.language != "en":
+            raise ValueError(
+                f'generated sentences are English, and language is "{self.language}"; set generated: 0'
+            )
+        return self
+
+    def for_teacher(self, teacher: Teacher) -> Self:
+        """The recipe of a teacher that this run trains. The student's cap on steps holds for it too."""
+        train = teacher.train.model_copy(
+            update={"max_steps": self.train.max_steps or teacher.train.max_steps}
+        )
+        own = {"encoder": teacher.encoder, "pooling": teacher.pooling, "train": train}
+        return self.model_copy(update=own | {"adapt": None, "distil": None})
 
     @property
     def main(self) -> str:

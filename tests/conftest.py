@@ -29,7 +29,7 @@ def tiny_release(tmp_path_factory, tiny_bert):
     from evenhand.models.classifier import Classifier
     from evenhand.models.export import export
     from evenhand.models.pretrained import load_encoder
-    from evenhand.models.tokenizer import Tokenizer
+    from evenhand.models.tokenizer import load_tokenizer
     from evenhand.spec.manifest import Manifest
 
     tasks = {
@@ -45,5 +45,5 @@ def tiny_release(tmp_path_factory, tiny_bert):
     )
     folder = tmp_path_factory.mktemp("release") / "model"
     model = Classifier(load_encoder(tiny_bert, "mean"), tasks)
-    export(model, Tokenizer(tiny_bert.vocabulary, tiny_bert.lowercase), manifest, folder)
+    export(model, load_tokenizer(tiny_bert), manifest, folder)
     return folder
