@@ -51,13 +51,13 @@ def _distributions(sample: Sample, scores: Floats, threshold: float, axes: Axes)
             if chosen.any():
                 shares = np.histogram(scores[chosen], edges, weights=sample.weights[chosen])[0]
                 style: dict[str, Any] = {"linewidth": 1.5} if about else {"fill": True, "alpha": 0.25}
-                name = f"{label}, with an identity" if about else f"{label}, without"
+                name = f"{label}, with identity" if about else f"{label}, without"
                 axes.stairs(shares / shares.sum(), edges, color=colour, label=name, **style)
     if edges[0] <= threshold <= edges[-1]:
         axes.axvline(threshold, color=GREY, linestyle=":")
     axes.set(xlabel="score", ylabel="share of the group")
     axes.set_position((0.15, 0.16, 0.82, 0.7))
-    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, borderaxespad=0)
+    axes.legend(loc="lower center", bbox_to_anchor=(0.45, 1.02), ncols=2, borderaxespad=0)
 
 
 def _reliability(sample: Sample, scores: Floats, axes: Axes) -> None:

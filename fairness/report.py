@@ -30,6 +30,12 @@ BY_IDENTITY = (*BIAS_AUCS, *GAPS, *ERRORS[:2], "worst_group_accuracy", ERRORS[2]
 FULL_HEAT = dict.fromkeys(BIAS_AUCS, 0.15) | dict.fromkeys(GAPS, 0.3) | {"calibration_error": 0.15}
 
 
+def _plain(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name} {_plain(part)}" for name, part in value.items())
+    return f"{value:,}" if type(value) is int else str(value)
+
+
 def _markdown(value: object) -> str:
     """Text that stays text, on one line."""
     return re.sub(r"[\\`*\[\]<>|&]|(?<![^\W_])_", r"\\\g<0>", " ".join(str(value).split()))
@@ -87,6 +93,7 @@ def _render(template: str, assessment: "Assessment", **more: Any) -> str:
     )
     environment.filters |= {
         "figure": figure,
+        "plain": _plain,
         "count": "{:,}".format,
         "md": _markdown,
         "label": label,

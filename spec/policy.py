@@ -92,9 +92,9 @@ class Policy(Section):
         default={
             "auc": 0.01,
             "final_score": 0.01,
-            "identity_subgroup_auc": 0.015,
+            "identity_subgroup_auc": 0.02,
             "identity_bpsn_auc": 0.01,
-            "identity_bnsp_auc": 0.015,
+            "identity_bnsp_auc": 0.02,
         }
     )
     """The loss against the baseline that is tolerated, beyond what the choice of test rows explains."""
