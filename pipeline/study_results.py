@@ -1,0 +1,123 @@
+"""Each variant's figures over its cells, and its paired difference from the first variant."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow.parquet as pq
+from scipy import stats
+
+from evenhand.fairness.evidence import Sample, floats
+from evenhand.fairness.intervals import Estimate, resampled_weights, resamples_for
+from evenhand.fairness.metrics import Key, measure
+from evenhand.fairness.ranking import Ranking
+from evenhand.pipeline.study_cells import Cell
+from evenhand.releases.scored import rows_of
+from evenhand.spec.policy import BIAS_AUCS, PROBES
+from evenhand.spec.study import Split
+
+METRICS = ("final_score", "auc", *BIAS_AUCS, "precision", "recall", "f1")
+
+
+@dataclass(frozen=True)
+class Measured:
+    """A cell on one split."""
+
+    cell: Cell
+    estimates: dict[str, Estimate]
+    identities: dict[str, dict[str, float]]
+    """The AUCs of each identity that has evidence enough."""
+
+
+@dataclass(frozen=True)
+class Difference:
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Result:
+    """A variant on one split."""
+
+    name: str
+    cells: list[Measured]
+    differences: dict[str, Difference]
+    """From the first variant, which has none."""
+
+    def values(self, metric: str) -> list[float]:
+        return [cell.estimates[metric].value for cell in self.cells]
+
+    def mean(self, metric: str) -> float:
+        return float(np.mean(self.values(metric)))
+
+    def spread(self, metric: str) -> float:
+        return float(np.std(self.values(metric), ddof=1)) if len(self.cells) > 1 else math.nan
+
+    def of_identities(self, names: Sequence[str], metric: str) -> list[float]:
+        """The mean over these identities, in each cell that assessed any."""
+        found = ([cell.identities[n][metric] for n in names if n in cell.identities] for cell in self.cells)
+        return [float(np.mean(values)) for values in found if values]
+
+
+def paired_difference(pairs: Sequence[Estimate]) -> Difference:
+    """The mean of the cells' differences, with a 95% interval for both the rows and the seeds.
+
+    The two variances add. That of the seeds comes from few runs, which a bootstrap would take at their word,
+    so the interval is Student's, with Satterthwaite's degrees of freedom.
+    """
+    values, count = [pair.value for pair in pairs], len(pairs)
+    mean = Estimate(float(np.mean(values)), np.mean([pair.draws for pair in pairs], axis=0))
+    of_seeds = float(np.var(values, ddof=1)) / count if count > 1 else 0.0
+    variance = mean.error**2 + of_seeds
+    freedom = (count - 1) * (variance / of_seeds) ** 2 if of_seeds > 0 else math.inf
+    margin = float(stats.t.ppf(0.975, freedom)) * math.sqrt(variance)
+    return Difference(mean.value, mean.value - margin, mean.value + margin)
+
+
+def _measured(cell: Cell, split: Split, comments: "pd.Index[Any]") -> Measured:
+    """Resamples `comments`, so that one counts alike in every cell that holds it, whatever the fold."""
+    table, recipe = pq.read_table(cell.table(split)), cell.recipe
+    scores = floats(table[recipe.main].to_numpy())
+    sample = Sample.of(
+        rows_of(table, recipe),
+        scores,
+        evidence=recipe.gate.evidence,
+        live_prevalence=recipe.thresholds.live_prevalence,
+    )
+    ranking, metrics = Ranking(sample, scores[sample.kept]), cell.metrics
+    places = comments.get_indexer(pd.Index(table["id"].to_numpy()[sample.kept]))
+    point = measure(ranking, sample.weights[None], metrics["threshold"])
+    draws: dict[str, list[Any]] = {metric: [] for metric in METRICS}
+    for counts in resampled_weights(np.ones(len(comments)), resamples_for(len(comments)), seed=0):
+        block = measure(ranking, counts[:, places] * sample.weights, metrics["threshold"])
+        for metric in METRICS:
+            draws[metric].append(block[Key(metric)])
+    estimates = {m: Estimate(float(point[Key(m)][0]), np.concatenate(draws[m])) for m in METRICS}
+    for name in PROBES:
+        # The probes' sentences are fixed, so no choice of rows moves them.
+        probed = (metrics["probes"] or {}).get(name.removeprefix("probe_"))
+        value = math.nan if probed is None else probed
+        estimates[name] = Estimate(value, np.full(2, value))
+    identities = {n: {m: float(point[Key(m, n)][0]) for m in BIAS_AUCS} for n in sample.assessed()}
+    return Measured(cell, estimates, identities)
+
+
+def compare(variants: Mapping[str, Sequence[Cell]], split: Split) -> list[Result]:
+    ids: set[str] = set()
+    for cell in (cell for cells in variants.values() for cell in cells):
+        ids.update(pq.read_table(cell.table(split), columns=["id"])["id"].to_pylist())
+    comments = pd.Index(sorted(ids))
+    results: list[Result] = []
+    for name, cells in variants.items():
+        ours, differences = [_measured(cell, split, comments) for cell in cells], {}
+        for metric in (*METRICS, *PROBES) if results else ():
+            pairs = zip(ours, results[0].cells, strict=True)
+            differences[metric] = paired_difference(
+                [a.estimates[metric] - b.estimates[metric] for a, b in pairs]
+            )
+        results.append(Result(name, ours, differences))
+    return results
