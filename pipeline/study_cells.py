@@ -92,4 +92,6 @@ class Cells:
 
 
 def _key(recipe: Recipe, files: str) -> str:
-    return digest(recipe.model_dump_json(), files)
+    # A study releases nothing, so without an incumbent there is no baseline for margins to apply to.
+    idle = None if recipe.gate.incumbent else {"gate": {"margins"}}
+    return digest(recipe.model_dump_json(exclude=idle), files)
