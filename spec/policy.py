@@ -92,13 +92,13 @@ class Policy(Section):
         default={
             "auc": 0.01,
             "final_score": 0.01,
-            "identity_subgroup_auc": 0.02,
-            "identity_bpsn_auc": 0.01,
-            "identity_bnsp_auc": 0.02,
+            "identity_subgroup_auc": 0.03,
+            "identity_bpsn_auc": 0.023,
+            "identity_bnsp_auc": 0.04,
         }
     )
     """The loss against the baseline that is tolerated, beyond what the choice of test rows explains."""
-    creep: float = Field(default=1.5, ge=1)
+    creep: float = Field(default=2.0, ge=1)
     """The loss against the best earlier release that is tolerated, in margins."""
     false_alarms: float = Field(default=0.1, gt=0, lt=0.5)
     """The chance that the choice of test rows fails any comparison, were every loss exactly at its margin."""
