@@ -40,8 +40,9 @@ def ours(checkpoint: str, settings: dict, plan: str, repeats: int, seed: int, da
     from evenhand.models.dataset import Dataset, Targets
     from evenhand.models.pretrained import load_encoder
     from evenhand.models.schedule import Schedule
+    from evenhand.models.step import Step
     from evenhand.models.tokenizer import load_tokenizer
-    from evenhand.models.training import Step, fastest_precision
+    from evenhand.models.training import fastest_precision
 
     source, settings = fetch(checkpoint), Training(**settings)
     tokenizer, size, limit = (

@@ -1,5 +1,6 @@
 """Augmenter: the training split, and the rows that the recipe adds to it."""
 
+import math
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -9,8 +10,8 @@ from tfx.dsl.component.experimental.decorators import component
 from tfx.types.standard_artifacts import Examples
 
 from evenhand.components.extra_text import held_out_hashes, unlabelled
-from evenhand.components.records import number_columns, split_batches, write_training_split
-from evenhand.corpus.generated import generated_sentences
+from evenhand.components.records import number_columns, read_summary, split_batches, write_training_split
+from evenhand.corpus.generated import MAX_COUNT, generated_sentences
 from evenhand.corpus.splices import splices
 from evenhand.corpus.splits import among, text_hashes
 from evenhand.spec.data import label_column
@@ -42,8 +43,9 @@ def Augmenter(
             yield batch
             if told.distil and told.distil.splices:
                 yield added("spliced", splices(batch["text"].to_pylist(), told.distil.splices, seed))
-        if told.generated:
-            texts, labels = zip(*generated_sentences(told.generated, seed=0), strict=True)
+        if told.generates:
+            count = min(math.ceil(told.generated * read_summary(examples).splits["train"]), MAX_COUNT)
+            texts, labels = zip(*generated_sentences(count, seed=0), strict=True)
             yield added("generated", texts, labels)
         if told.distil:
             yield from (added("unlabelled", texts) for texts in unlabelled(told, held_out))

@@ -1,12 +1,15 @@
 """What TFX's Transform computes for a row, and how the Trainer reads it back."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import tensorflow as tf
 
 from evenhand.components.records import STRINGS, parse_split
+from evenhand.corpus.terms import mentions, swaps
 from evenhand.models.balance import independence_weights
 from evenhand.models.checkpoint import fetch
 from evenhand.models.dataset import Dataset, Targets, spool_tokens
@@ -51,10 +54,26 @@ def read_dataset(transformed: Any, recipe: Recipe, tokenizer: Tokenizer, spool: 
     if recipe.train.balance_identities and identities:
         # Nobody has marked the identities in the Augmenter's rows, so those keep their weight.
         main, real = targets[recipe.main], columns["weight"] > 0
-        mentions = np.stack([columns[name][real] for name in identities], 1)
-        main.weights[real] *= independence_weights(main.labels[real, 0], mentions)
+        named = np.stack([columns[name][real] for name in identities], 1)
+        main.weights[real] *= independence_weights(main.labels[real, 0], named)
     ragged = {"tokens": tf.io.RaggedFeature(tf.int64, "tokens$ragged_values")}  # Transform's name for it.
     tokens, bounds = spool_tokens(
         (batch["tokens"] for batch in parse_split(transformed, "train", ragged)), spool
     )
-    return Dataset(tokens, bounds, tokenizer.first, tokenizer.last, targets)
+    dataset = Dataset(tokens, bounds, tokenizer.first, tokenizer.last, targets)
+    if not recipe.train.pairing:
+        return dataset
+    texts = parse_split(transformed, "train", {"text": tf.io.FixedLenFeature([], tf.string)})
+    twins = (tokenizer(tf.constant(_twins(batch["text"], recipe.language))) for batch in texts)
+    tokens, bounds = spool_tokens(twins, spool)
+    return replace(dataset, twins=replace(dataset, tokens=tokens, bounds=bounds))
+
+
+def _twins(texts: tf.Tensor, language: str) -> list[str]:
+    column = pa.array(texts.numpy(), pa.string())
+    twins = [""] * len(column)
+    # Finding a mention is much cheaper than swapping one, and most comments have none.
+    for row in np.flatnonzero(np.any(list(mentions(column, language).values()), axis=0)):
+        for _, twin in swaps(column[row].as_py(), language, limit=1):
+            twins[row] = twin
+    return twins

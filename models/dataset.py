@@ -1,7 +1,7 @@
 """The training rows, as the loop reads them."""
 
 import hashlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -39,6 +39,8 @@ class Dataset:
     last: int
     """The ids of [CLS] and [SEP]."""
     targets: Mapping[str, Targets]
+    twins: "Dataset | None" = None
+    """Row for row, the comment about another identity; empty where it names none."""
 
     def lengths(self, max_length: int) -> Indices:
         return (np.diff(self.bounds) + 2).clip(max=max_length)
@@ -57,14 +59,16 @@ class Dataset:
         return total.hexdigest()
 
     def inputs(self, rows: Indices, max_length: int) -> dict[str, NDArray[np.int32]]:
-        """The model's inputs for some rows, truncated and padded."""
-        starts = self.bounds[rows]
-        lengths = np.minimum(self.bounds[rows + 1] - starts + 2, max_length)
-        token_ids = np.full((len(rows), lengths.max()), self.last, np.int32)
+        return self.padded([self.row(row) for row in rows.tolist()], max_length)
+
+    def padded(self, sequences: Sequence[NDArray[np.int32]], max_length: int) -> dict[str, NDArray[np.int32]]:
+        """The model's inputs: each sequence truncated, between [CLS] and [SEP]."""
+        lengths = np.array([min(len(tokens) + 2, max_length) for tokens in sequences], np.int32)
+        token_ids = np.full((len(sequences), lengths.max()), self.last, np.int32)
         token_ids[:, 0] = self.first
-        for slots, start, length in zip(token_ids, starts, lengths, strict=True):
-            slots[1 : length - 1] = self.tokens[start : start + length - 2]
-        return {"token_ids": token_ids, "lengths": lengths.astype(np.int32)}
+        for slots, tokens, length in zip(token_ids, sequences, lengths, strict=True):
+            slots[1 : length - 1] = tokens[: length - 2]
+        return {"token_ids": token_ids, "lengths": lengths}
 
 
 def spool_tokens(batches: Iterable[Any], spool: Path) -> tuple[NDArray[np.int32], Indices]:

@@ -8,7 +8,7 @@ import tensorflow as tf
 
 @dataclass(frozen=True)
 class Rounding:
-    """XLA and oneDNN build a kernel for each shape that they meet, so shapes are rounded up to a few sizes."""
+    """XLA and oneDNN build a kernel for each new shape, so shapes are rounded up to a few sizes."""
 
     width_step: int
     smallest_row_step: int

@@ -4,21 +4,17 @@ import itertools
 import logging
 import math
 import time
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
 import tensorflow as tf
 
-from evenhand.models.classifier import Classifier
 from evenhand.models.dataset import Dataset
-from evenhand.models.losses import cross_entropy
 from evenhand.models.optimizer import AdamW
 from evenhand.models.schedule import Batch, Schedule
 from evenhand.spec.errors import InputError
 from evenhand.spec.runtime import Precision, cpu_precision
-from evenhand.spec.training import Training
 
 log = logging.getLogger("evenhand")
 
@@ -49,61 +45,6 @@ class Update(Protocol):
     optimizer: AdamW
 
     def __call__(self, dataset: Dataset, batch: Batch, rate: float) -> np.ndarray: ...
-
-
-class Step:
-    """One update of a model from one batch."""
-
-    def __init__(self, model: Classifier, task_weights: Mapping[str, float], settings: Training) -> None:
-        self._model, self._task_weights, self._settings = model, task_weights, settings
-        self.tasks, self.state = list(model.tasks), [variable.value for variable in model.variables]
-        dense = [weight for weight in model.trainable_weights if weight is not model.encoder.tokens]
-        owner = {id(w): index for index, task in enumerate(model.tasks) for w in model.head(task).weights}
-        # The encoder's weights come last, as one more task, which is always active.
-        self._owners = [owner.get(id(weight), len(model.tasks)) for weight in dense]
-        self.optimizer = AdamW(
-            [weight.value for weight in dense],
-            settings.epsilon,
-            settings.weight_decay,
-            model.encoder.tokens.value,
-        )
-        with model.encoder.computing(fastest_precision()):
-            self._update = tf.function(self._trace, autograph=False).get_concrete_function(
-                {
-                    "token_ids": tf.TensorSpec([None, None], tf.int32),
-                    "lengths": tf.TensorSpec([None], tf.int32),
-                },
-                [tf.TensorSpec([None, len(outputs)]) for outputs in model.tasks.values()],
-                tf.TensorSpec([len(model.tasks), None]),
-                tf.TensorSpec([]),
-            )
-
-    def __call__(self, dataset: Dataset, batch: Batch, rate: float) -> np.ndarray:
-        """Each task's loss before the update; NaN where the batch has nothing for it."""
-        # A short batch is filled with masked repeats, so that it needs no kernels of its own.
-        rows = np.resize(batch.rows, self._settings.batch_size)
-        targets = [dataset.targets[task] for task in self._model.tasks]
-        weights = np.stack([target.weights[rows] for target in targets])
-        weights[:, len(batch.rows) :] = 0
-        weights[[task not in batch.tasks for task in self._model.tasks]] = 0
-        arguments = (
-            dataset.inputs(rows, self._settings.max_length),
-            [t.labels[rows] for t in targets],
-            weights,
-            rate,
-        )
-        losses = self._update(*tf.nest.map_structure(tf.constant, arguments)).numpy()
-        return np.where(weights.any(1), finite(losses), np.nan)
-
-    def _trace(self, inputs: Any, labels: list[tf.Tensor], weights: tf.Tensor, rate: tf.Tensor) -> tf.Tensor:
-        with tf.GradientTape() as tape:
-            logits = self._model(inputs, training=True)
-            each = zip(self._model.tasks, labels, tf.unstack(weights), strict=True)
-            losses = tf.stack([cross_entropy(known, logits[task], rows) for task, known, rows in each])
-            total = tf.reduce_sum(losses * [self._task_weights[task] for task in self._model.tasks])
-        active = tf.concat([tf.cast(tf.reduce_any(weights > 0, 1), tf.float32), [1]], 0)
-        self.optimizer.minimise(total, tape, tf.gather(active, self._owners), rate)
-        return losses
 
 
 def train(step: Update, dataset: Dataset, schedule: Schedule, folder: Path) -> list[dict[str, Any]]:

@@ -38,7 +38,7 @@ class Graph:
         self._unlabelled = job.digests[recipe.unlabelled.path] if recipe.unlabelled else ""
         self._read()
         rows = self._examples
-        if recipe.generated or recipe.distil:
+        if recipe.generates or recipe.distil:
             augmenter = Augmenter(examples=rows, recipe=_told(recipe, ADDED), fingerprint=self._unlabelled)
             rows = self._add(augmenter, "rows")
         model = self._train(recipe, self._teach(rows))

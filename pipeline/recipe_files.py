@@ -55,7 +55,7 @@ def _parse(text: str | bytes, place: str) -> Any:
         raise InputError(f"{place}: it is not YAML text. Save it as UTF-8.") from error
 
 
-def _read(source: str) -> Any:
+def read_yaml(source: str) -> Any:
     names = sorted(file.stem for file in BUILT_IN.glob("*.yaml"))
     path = BUILT_IN / f"{source}.yaml" if source in names and not Path(source).is_file() else Path(source)
     try:
@@ -92,16 +92,16 @@ def _apply(tree: dict[str, Any], setting: str) -> None:
     node[leaf] = _parse(value, f"--set {key}")
 
 
-def _validated(tree: Any, place: str) -> Recipe:
+def validated(tree: Any, place: str) -> Recipe:
     try:
         return Recipe.model_validate(tree)
     except ValidationError as error:
         raise InputError(
-            "\n".join(f"{place}: {_explain(problem)}" for problem in error.errors()[:10])
+            "\n".join(f"{place}: {explain(problem)}" for problem in error.errors()[:10])
         ) from error
 
 
-def _explain(problem: Any) -> str:
+def explain(problem: Any) -> str:
     key = ".".join(map(str, problem["loc"]))
     if problem["type"] == "extra_forbidden":
         schema = Recipe.model_json_schema()
@@ -119,15 +119,15 @@ def _explain(problem: Any) -> str:
 
 
 def load_recipe(source: str, settings: Sequence[str] = ()) -> Recipe:
-    tree = _read(source)
+    tree = read_yaml(source)
     if not isinstance(tree, dict):
         raise InputError(
             f"{source}: expected keys such as `data:` and `tasks:`. `evenhand init` writes a recipe."
         )
-    recipe = _validated(tree, source)
+    recipe = validated(tree, source)
     if not settings:
         return recipe
     tree = recipe.model_dump(mode="json")
     for setting in settings:
         _apply(tree, setting)
-    return _validated(tree, "--set")
+    return validated(tree, "--set")

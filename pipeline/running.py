@@ -15,12 +15,16 @@ from evenhand.spec.errors import InputError, RunFailed
 from evenhand.spec.recipe import Recipe
 
 
-def run_recipe(recipe: Recipe, data: Path, root: Path, hold: bool = False) -> tuple[Run, Outcome]:
+def require_tfx() -> None:
     if importlib.util.find_spec("tfx") is None:
         raise InputError(
             "Training needs TFX, which the base install leaves out. In a checkout, use `./run evenhand ...`, "
             "or `pip install '.[pipeline]'` on Python 3.11 with glibc 2.39 or later."
         )
+
+
+def run_recipe(recipe: Recipe, data: Path, root: Path, hold: bool = False) -> tuple[Run, Outcome]:
+    require_tfx()
     # Google's client libraries would otherwise look for a cloud metadata server.
     os.environ.setdefault("NO_GCE_CHECK", "true")
     job = Job.checked(recipe, data, root, hold)

@@ -66,7 +66,7 @@ def _read(source: str) -> tuple[Study, Path]:
         raise InputError(
             f"{source}: there is no such file. Give a study file, or one of: {', '.join(names)}."
         )
-    tree = recipe_files._read(str(path))
+    tree = recipe_files.read_yaml(str(path))
     if not isinstance(tree, dict):
         raise InputError(f"{source}: expected keys such as `recipe:` and `variants:`. See docs/studies.md.")
     try:
@@ -79,7 +79,7 @@ def _explain(problem: Any) -> str:
     if problem["type"] in ("extra_forbidden", "missing"):
         cause = "is missing" if problem["type"] == "missing" else "is not a study key"
         return f'"{".".join(map(str, problem["loc"]))}" {cause}. docs/studies.md lists the keys.'
-    return recipe_files._explain(problem)
+    return recipe_files.explain(problem)
 
 
 def _as_set(settings: Settings) -> list[str]:
@@ -110,7 +110,7 @@ def _recipe(source: str, shared: Sequence[str], own: Settings, place: str) -> Re
     tree = recipe.model_dump(mode="json")
     tree["tasks"] = {name: task for name, task in tree["tasks"].items() if not task["identity"]}
     tree["train"]["identity_epochs"] = 0
-    return recipe_files._validated(tree, place)
+    return recipe_files.validated(tree, place)
 
 
 def _replicates(recipe: Recipe, study: Study) -> list[Recipe]:

@@ -17,8 +17,9 @@ from evenhand.models.dataset import Dataset, Floats
 from evenhand.models.export import export
 from evenhand.models.pretrained import load_encoder
 from evenhand.models.schedule import Schedule
+from evenhand.models.step import Step
 from evenhand.models.tokenizer import Tokenizer, load_tokenizer
-from evenhand.models.training import Step, fastest_precision, train
+from evenhand.models.training import fastest_precision, train
 from evenhand.models.windows import text_logits
 from evenhand.releases.adapting import restore
 from evenhand.releases.runs import History

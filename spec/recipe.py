@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from evenhand.spec.base import Name, Section
 from evenhand.spec.data import Data
 from evenhand.spec.manifest import DEFAULT_WINDOW, FLAGGED, TOO_LONG
-from evenhand.spec.policy import Policy
+from evenhand.spec.policy import Policy, split_key
 from evenhand.spec.task import Task
 from evenhand.spec.thresholds import ThresholdGoals
 from evenhand.spec.training import Adaptation, Distillation, Teacher, Training
@@ -49,8 +49,8 @@ class Recipe(Section):
     seed: int = Field(default=0, ge=0, lt=2**31)
     """Seeds the heads, the batches and dropout. It never moves a row between splits."""
     unlabelled: Unlabelled | None = None
-    generated: int = Field(default=0, ge=0, le=20_000)
-    """English training sentences to add, model-labelled, of the kinds that word-spotting gets wrong."""
+    generated: float = Field(default=0.15, ge=0, le=10)
+    """Model-labelled sentences to add for each training row, 20,000 at most. Only for English `toxicity`."""
     adapt: Adaptation | None = None
     train: Training = Training()
     distil: Distillation | None = None
@@ -71,12 +71,19 @@ class Recipe(Section):
         return self
 
     @model_validator(mode="after")
-    def _options_apply(self) -> Self:
-        if self.generated and self.language != "en":
-            raise ValueError(
-                f'generated sentences are English, and language is "{self.language}"; set generated: 0'
-            )
+    def _the_gate_names_known_identities(self) -> Self:
+        limited = (split_key(key)[0] for key in [*self.gate.floors, *self.gate.ceilings, *self.gate.margins])
+        for identity in [*self.gate.required, *filter(None, limited)]:
+            if identity not in self.data.identities:
+                raise ValueError(
+                    f'the gate names "{identity}", which is not in data.identities; add it there'
+                )
         return self
+
+    @property
+    def generates(self) -> bool:
+        """The generated sentences' labels say nothing about another language or another task."""
+        return self.generated > 0 and self.language == "en" and self.main == "toxicity"
 
     def for_teacher(self, teacher: Teacher) -> Self:
         """The recipe of a teacher that this run trains. The student's cap on steps holds for it too."""

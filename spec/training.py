@@ -34,7 +34,9 @@ class Training(Section):
     """The rate in the encoder, attention included, and before the heads."""
     averaging: float = Field(default=0.5, ge=0, le=1)
     """The model is the mean of its weights over this last share of the steps."""
-    balance_identities: bool = False
+    pairing: float = Field(default=0.15, ge=0)
+    """The weight of a loss on the gap between a comment's logit and that of its twin about another identity."""
+    balance_identities: bool = True
     """Weights the main task's rows so that mentioning an identity says nothing about the label."""
 
 

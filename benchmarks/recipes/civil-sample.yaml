@@ -14,8 +14,8 @@ tasks:
 encoder: google/bert_uncased_L-2_H-128_A-2
 train:
   identity_epochs: 0.25
-  epochs: 3
+  epochs: 2
+  max_length: 128
   learning_rate: 3e-4
-  balance_identities: true
 gate:
   required: [muslim, other_religions, black, white, LGBTQ]

@@ -36,7 +36,6 @@ train:
   identity_epochs: 0.5
   epochs: 2
   learning_rate: 2e-5
-  balance_identities: true
 gate:
   # The nine that Kaggle scored.
   required: [

@@ -39,6 +39,7 @@ tasks:
 encoder: google-bert/bert-base-uncased
 pooling: cls
 window: 256
+generated: 0
 adapt:
   epochs: 2
   max_length: 512
@@ -55,6 +56,8 @@ train:
   weight_decay: 0.01
   dropout: 0.1
   averaging: 0
+  pairing: 0
+  balance_identities: false
 gate:
   required: [
     male, female, homosexual_gay_or_lesbian, christian, jewish, muslim, black, white, psychiatric_or_mental_illness,
