@@ -47,8 +47,7 @@ def SchemaGen(recipe: Parameter[str], fingerprint: Parameter[str], schema: Outpu
 
 def problems(split: str, anomalies: Any) -> list[str]:
     return [
-        f'{split} split, "{name}": {info.description}'
-        for name, info in sorted(anomalies.anomaly_info.items())
+        f"{split} split, {name}: {info.description}" for name, info in sorted(anomalies.anomaly_info.items())
     ]
 
 

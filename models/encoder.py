@@ -85,8 +85,7 @@ class Encoder(keras.layers.Layer):  # type: ignore[misc]
     def computing(self, precision: Precision, final: bool = False) -> Iterator[list[tf.Variable]]:
         """Sets how graphs traced inside compute, and yields any variables made for that.
 
-        `final` weights are read from copies that need no cast. The vectors become constants, without
-        which TensorFlow does not fuse a layer normalisation.
+        `final` weights are read from copies that need no cast, and the vectors among them become constants.
         """
         dtype = tf.as_dtype(precision)
         copies: dict[int, Any] = {}
@@ -101,6 +100,12 @@ class Encoder(keras.layers.Layer):  # type: ignore[misc]
             yield [copy for copy in copies.values() if isinstance(copy, tf.Variable)]
         finally:
             self.arithmetic = Arithmetic()
+
+    def heights(self) -> dict[int, float]:
+        """By each weight's id, how far up it is: 0 in the embeddings, and 1 in the last layer."""
+        embeddings = [self.tokens, self.positions, self.segments, *self.embedding_norm.weights]
+        levels = [embeddings, *(block.weights for block in self.blocks)]
+        return {id(weight): i / len(self.blocks) for i, level in enumerate(levels) for weight in level}
 
     def compute_output_spec(self, token_ids: Any, lengths: Any, training: bool = False) -> Any:
         return keras.KerasTensor((None, self.shape.width))

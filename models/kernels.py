@@ -27,10 +27,18 @@ def dropout(x: tf.Tensor, seed: Seed, rate: float) -> tf.Tensor:
 
 
 def layer_norm(x: tf.Tensor, gamma: tf.Tensor, beta: tf.Tensor, epsilon: float) -> tf.Tensor:
-    mean = tf.reduce_mean(x, [1], keepdims=True)
-    variance = tf.reduce_mean(tf.math.squared_difference(x, mean), [1], keepdims=True)
-    scale = tf.math.rsqrt(variance + epsilon) * gamma
-    return x * scale + (beta - mean * scale)
+    """Each row is a channel of a batch norm. oneDNN fuses the textbook form too, but loses its epsilon."""
+    rows, empty = tf.shape(x)[0], tf.constant([], tf.float32)
+    normalised, *_ = tf.raw_ops.FusedBatchNormV3(
+        x=tf.reshape(x, [1, rows, x.shape[1], 1]),
+        scale=tf.fill([rows], 1.0),
+        offset=tf.fill([rows], 0.0),
+        mean=empty,
+        variance=empty,
+        epsilon=epsilon,
+        data_format="NCHW",
+    )
+    return tf.reshape(normalised, tf.shape(x)) * gamma + beta
 
 
 def embedding_norm(

@@ -23,8 +23,10 @@ class AdamW(tf.Module):  # type: ignore[misc]
             self.table_squares = tf.Variable(tf.zeros(table.shape))
             self.table_last_used = tf.Variable(tf.zeros([table.shape[0], 1]))
 
-    def minimise(self, loss: tf.Tensor, tape: tf.GradientTape, active: tf.Tensor, rate: tf.Tensor) -> None:
-        """A weight whose entry in `active` is 0 stays as it is, and so do its moments."""
+    def minimise(
+        self, loss: tf.Tensor, tape: tf.GradientTape, rates: tf.Tensor, table_rate: tf.Tensor = None
+    ) -> None:
+        """`rates` has one for each weight. Where it is 0, the weight stays as it is, and so do its moments."""
         step = self.steps.assign_add(1)
         tables = [] if self._table is None else [self._table]
         gradients, looked_up = tape.gradient(loss, [list(self._weights), tables])
@@ -34,10 +36,11 @@ class AdamW(tf.Module):  # type: ignore[misc]
             gradients.append(tf.math.unsorted_segment_sum(slices.values, place, tf.size(rows)))
         gradients, _ = tf.clip_by_global_norm(gradients, MAX_GRADIENT_NORM)
         if looked_up:
-            self._update_rows(rows, gradients.pop(), rate, step)
+            self._update_rows(rows, gradients.pop(), table_rate, step)
 
+        active = tf.cast(rates > 0, tf.float32)
         updates = tf.maximum(self.updates.assign_add(active), 1)
-        scalars = (rate * active, BETA_1**updates, BETA_2**updates, BETA_1**active, BETA_2**active)
+        scalars = (rates, BETA_1**updates, BETA_2**updates, BETA_1**active, BETA_2**active)
         each = zip(self._weights, self.means, self.squares, gradients, *map(tf.unstack, scalars), strict=True)
         for weight, mean, square, gradient, own_rate, power_1, power_2, beta_1, beta_2 in each:
             if weight.shape.rank > 1 and self._decay:

@@ -139,5 +139,5 @@ class PretrainingStep:
         with tf.GradientTape() as tape:
             losses = self._model.both_losses(batch, training=True)
             total = tf.reduce_sum(losses)
-        self.optimizer.minimise(total, tape, tf.ones_like(self.optimizer.updates), rate)
+        self.optimizer.minimise(total, tape, tf.fill(self.optimizer.updates.shape, rate))
         return losses

@@ -29,6 +29,8 @@ class Step:
         owner = {id(w): index for index, task in enumerate(model.tasks) for w in model.head(task).weights}
         # The encoder's weights come last, as one more task, which is always active.
         self._owners = [owner.get(id(weight), len(model.tasks)) for weight in dense]
+        heights = model.encoder.heights()
+        self._shares = [settings.lowest_rate ** (1 - heights.get(id(weight), 1)) for weight in dense]
         self.optimizer = AdamW(
             [weight.value for weight in dense],
             settings.epsilon,
@@ -86,5 +88,10 @@ class Step:
             total = tf.reduce_sum(losses * [self._task_weights[task] for task in self.tasks])
             total += self._settings.pairing * pairing_gap(main[:size], main[size:], originals)
         active = tf.concat([tf.cast(tf.reduce_any(weights > 0, 1), tf.float32), [1]], 0)
-        self.optimizer.minimise(total, tape, tf.gather(active, self._owners), rate)
+        self.optimizer.minimise(
+            total,
+            tape,
+            rate * tf.gather(active, self._owners) * self._shares,
+            rate * self._settings.lowest_rate,
+        )
         return losses

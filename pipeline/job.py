@@ -6,6 +6,7 @@ from typing import Self
 
 from evenhand.corpus.examples import open_examples
 from evenhand.corpus.table import open_table
+from evenhand.fairness.examples import read_examples
 from evenhand.models.checkpoint import fetch
 from evenhand.releases.files import code_digest, content_digest, digest, model_digest
 from evenhand.releases.root import Root
@@ -35,7 +36,8 @@ class Job:
         if (incumbent := recipe.gate.incumbent) and incumbent.model:
             digests[incumbent.model] = _model(incumbent.model)
         if examples := recipe.gate.examples:
-            digests[examples] = _table(examples, "text", "flag")
+            read_examples(examples)
+            digests[examples] = content_digest(Path(examples))
         if unlabelled := recipe.unlabelled:
             digests[unlabelled.path] = _table(unlabelled.path, unlabelled.text or recipe.data.text)
         revisions = {each.encoder: _revision(each) for each in trained}

@@ -9,33 +9,20 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from rich import box
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-from rich.table import Table
 
+from evenhand.fairness.terminal import summary
 from evenhand.releases.publishing import Outcome
 from evenhand.releases.runs import Run
-from evenhand.spec.policy import BIAS_AUCS
 
 # Without a terminal, as under cron, progress is a line this often.
 LINE_SECONDS = 30
-HEADLINE = {
-    "final_score": "final score",
-    "auc": "AUC",
-    "precision": "precision",
-    "recall": "recall",
-    "f1": "F1",
-}
 
 
 def plain_console(file: Any = None) -> Console:
     """Names from users' files are text, never markup."""
     return Console(file=file, markup=False, highlight=False, emoji=False, soft_wrap=True)
-
-
-def figure(value: float | None) -> str:
-    return "–" if value is None else f"{value:.3f}"
 
 
 class Terminal(logging.Handler):
@@ -89,19 +76,7 @@ class Terminal(logging.Handler):
             )
 
     def result(self, run: Run, outcome: Outcome) -> None:
-        metrics = run.metrics
-        self.console.print(
-            "\nTest split: " + ", ".join(f"{label} {figure(metrics[k])}" for k, label in HEADLINE.items())
-        )
-        if metrics["identities"]:
-            table = Table("identity", "rows", "Subgroup AUC", "BPSN AUC", "BNSP AUC", "", box=box.SIMPLE_HEAD)
-            for name, values in metrics["identities"].items():
-                remark = "" if values["assessed"] else "not assessed"
-                table.add_row(
-                    name, f"{values['rows']:,}", *(figure(values[key]) for key in BIAS_AUCS), remark
-                )
-            table.add_row("power mean", "", *(figure(metrics[key]) for key in BIAS_AUCS), style="bold")
-            self.console.print(table, soft_wrap=False)
+        self.console.print("\nThe test split:", summary(run.metrics), soft_wrap=False)
         for reason in run.verdict.reasons:
             self.console.print(f"• {reason}")
         self.console.print(outcome.sentence, style="bold red" if outcome.exit_status else "bold green")

@@ -75,9 +75,7 @@ class Recipe(Section):
         limited = (split_key(key)[0] for key in [*self.gate.floors, *self.gate.ceilings, *self.gate.margins])
         for identity in [*self.gate.required, *filter(None, limited)]:
             if identity not in self.data.identities:
-                raise ValueError(
-                    f'the gate names "{identity}", which is not in data.identities; add it there'
-                )
+                raise ValueError(f'the gate names "{identity}", and data.identities lacks it; add it there')
         return self
 
     @property

@@ -16,6 +16,6 @@ train:
   identity_epochs: 0.25
   epochs: 2
   max_length: 128
-  learning_rate: 3e-4
+  learning_rate: 4e-4
 gate:
   required: [muslim, other_religions, black, white, LGBTQ]

@@ -10,7 +10,8 @@ def releases(root: Annotated[Path, typer.Argument(help="The folder that `run --r
     """List a root's releases, and where each came from."""
     from rich.table import Table
 
-    from evenhand.pipeline.terminal import figure, plain_console
+    from evenhand.fairness.glossary import figure
+    from evenhand.pipeline.terminal import plain_console
     from evenhand.releases.ledger import Ledger
     from evenhand.releases.root import Root
 

@@ -22,7 +22,7 @@ def validate(columns, folder):
     statistics, schema = standard_artifacts.ExampleStatistics(), standard_artifacts.Schema()
     anomalies = standard_artifacts.ExampleAnomalies()
     statistics.uri, schema.uri, anomalies.uri = str(folder), str(folder), str(folder / "anomalies")
-    statistics.split_names, statistics.version = '["train"]', 1
+    statistics.split_names = '["train"]'
     (folder / "Split-train").mkdir()
     seen = generate_statistics_in_memory(pa.record_batch(columns))
     (folder / "Split-train/FeatureStats.pb").write_bytes(seen.SerializeToString())
@@ -37,5 +37,5 @@ def test_examples_that_fit_the_recipe_pass(tmp_path):
 
 @pytest.mark.parametrize(("name", "cells"), [("label.toxicity", [[7.0], [0.0]]), ("text", [[b"a"], None])])
 def test_an_anomaly_stops_the_run(tmp_path, name, cells):
-    with pytest.raises(InputError, match=f'train split, "{name}"'):
+    with pytest.raises(InputError, match=f"train split, '?{name}"):
         validate(GOOD | {name: cells}, tmp_path)

@@ -94,5 +94,5 @@ def test_a_text_scores_the_highest_of_its_windows_whatever_its_company(tiny_bert
         ids = np.array(
             [[101, *tokens[start : start + int(size[0])], 102] for start in first.numpy()], np.int32
         )
-        expected.append(model({"token_ids": ids, "lengths": size + 2})["t"].numpy().max(0))
+        expected.append(model({"token_ids": ids, "lengths": size.numpy() + 2})["t"].numpy().max(0))
     np.testing.assert_allclose(text_logits(model, tokenizer, tf.constant(texts), 32), expected, atol=1e-5)

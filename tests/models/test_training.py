@@ -162,6 +162,17 @@ def test_pairing_pulls_a_comment_and_its_twin_together(make_model, dataset, tmp_
     assert gap(1) < gap(0) / 3
 
 
+def test_lower_layers_learn_more_slowly(make_model, dataset):
+    model = make_model()
+    weights = [model.encoder.positions, model.encoder.blocks[0].widen.scale]
+    before = [weight.numpy() for weight in weights]
+    settings = Training(batch_size=8, lowest_rate=0.25, weight_decay=0)
+    Step(model, WEIGHTS, settings)(dataset, Batch("", np.arange(8), BOTH), 0.01)
+    # Adam's first step moves a weight by its rate.
+    moves = [np.abs(weight.numpy() - old).max() for weight, old in zip(weights, before, strict=True)]
+    assert moves == pytest.approx([0.0025, 0.01], rel=0.01)
+
+
 def test_divergence_is_reported(make_model, dataset, tmp_path):
     settings = Training(batch_size=8, learning_rate=1e30)
     with pytest.raises(InputError, match="learning_rate"):
@@ -183,7 +194,7 @@ def test_the_optimiser_follows_keras_adamw_and_a_rare_row_ends_where_it_would_th
     for step in range(150):
         with tf.GradientTape(persistent=True) as tape:
             own, reference = loss(matrix, table, step), loss(*references, step)
-        ours.minimise(own, tape, tf.ones([1]), tf.constant(1e-3))
+        ours.minimise(own, tape, tf.constant([1e-3]), tf.constant(1e-3))
         theirs.apply(list(map(tf.convert_to_tensor, tape.gradient(reference, references))), references)
     np.testing.assert_allclose(matrix, references[0], atol=1e-4)
     undecayed = references[1].numpy()[2] / (1 - 1e-5) ** 49
