@@ -1,5 +1,6 @@
 """Trainer: fits the model, calibrates it and exports it."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -54,3 +55,4 @@ def Trainer(
     )
     pq.write_table(validation, Path(model.uri) / VALIDATION)
     (Path(model.uri) / HISTORY).write_text(history.model_dump_json(), encoding="utf-8")
+    shutil.rmtree(work / key)

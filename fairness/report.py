@@ -36,7 +36,7 @@ def _plain(value: object) -> str:
     return f"{value:,}" if type(value) is int else str(value)
 
 
-def _markdown(value: object) -> str:
+def as_markdown(value: object) -> str:
     """Text that stays text, on one line."""
     return re.sub(r"[\\`*\[\]<>|&]|(?<![^\W_])_", r"\\\g<0>", " ".join(str(value).split()))
 
@@ -95,7 +95,7 @@ def _render(template: str, assessment: "Assessment", **more: Any) -> str:
         "figure": figure,
         "plain": _plain,
         "count": "{:,}".format,
-        "md": _markdown,
+        "md": as_markdown,
         "label": label,
         "meaning": lambda metric: GLOSSARY[metric][1],
     }

@@ -1,12 +1,21 @@
 """The `evenhand` command."""
 
-import importlib
-import pkgutil
 import sys
 
 import typer
 
-from evenhand.pipeline import commands
+from evenhand.pipeline.commands.audit import audit
+from evenhand.pipeline.commands.demo import demo
+from evenhand.pipeline.commands.import_ import import_
+from evenhand.pipeline.commands.init import init
+from evenhand.pipeline.commands.labels import labels
+from evenhand.pipeline.commands.promote import promote
+from evenhand.pipeline.commands.releases import releases
+from evenhand.pipeline.commands.rollback import rollback
+from evenhand.pipeline.commands.run import run
+from evenhand.pipeline.commands.score import score
+from evenhand.pipeline.commands.serve import serve
+from evenhand.pipeline.commands.study import study
 from evenhand.spec.errors import InputError, RunFailed
 
 app = typer.Typer(
@@ -15,14 +24,13 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for found in pkgutil.iter_modules(commands.__path__):
-    module = importlib.import_module(f"{commands.__name__}.{found.name}")
-    app.command(found.name.rstrip("_"))(getattr(module, found.name))
+for command in (demo, init, labels, run, study, audit, import_, score, serve, releases, promote, rollback):
+    app.command(command.__name__.rstrip("_"))(command)
 
 
 def main() -> None:
     try:
         app()
-    except (InputError, RunFailed) as error:
+    except (InputError, RunFailed, OSError) as error:
         print(error, file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

@@ -14,4 +14,4 @@ train:
   balance_identities: false
   pairing: 0
 gate:
-  floors: {auc: 0.75, identity_bpsn_auc: 0.85}
+  floors: {auc: 0.75, identity_bpsn_auc: 0.9}

@@ -21,6 +21,7 @@ from evenhand.pipeline.starter_values import Values
 from evenhand.spec.data import SPLITS, Data
 from evenhand.spec.errors import InputError
 from evenhand.spec.recipe import Recipe
+from evenhand.spec.runtime import cores
 from evenhand.spec.task import Task
 
 TASK = "toxicity"
@@ -166,7 +167,7 @@ def starter(
         pass
     summary = examples.summary
     plan = starter_encoder.plan(
-        language, summary.splits["train"], texts, gpu=starter_encoder.has_gpu(), cores=starter_encoder.cores()
+        language, summary.splits["train"], texts, gpu=starter_encoder.has_gpu(), cores=cores()
     )
     least = recipe.gate.evidence.overall
     if summary.splits["test"] * min(share := summary.positives / summary.rows, 1 - share) < least:

@@ -1,6 +1,5 @@
 """An encoder for the comments' language and this machine, and how long it will train."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -69,10 +68,6 @@ def has_gpu() -> bool:
     import tensorflow as tf
 
     return bool(tf.config.list_physical_devices("GPU"))
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 @dataclass(frozen=True)

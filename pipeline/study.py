@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from evenhand.corpus.table import open_table
-from evenhand.fairness.report import _markdown
+from evenhand.fairness.report import as_markdown
 from evenhand.pipeline import study_tables
 from evenhand.pipeline.job import Job
 from evenhand.pipeline.running import run_recipe
@@ -38,11 +38,9 @@ class Runner:
     def discard(self, run: Run) -> None:
         """Removes the copies of a finished cell's model, which no other cell can use."""
         (self.root.runs / LATEST).unlink(missing_ok=True)
-        # The newest checkpoint is this cell's. An older one may be that of a cell which has yet to resume.
-        saved = sorted(self.root.work.glob("*/checkpoint"), key=lambda file: file.stat().st_mtime_ns)
         # The Pretrainer's output is only a copy of the adapted encoder, which stays under `work`.
         outputs = [self.root.pipeline / stage for stage in ("Pretrainer", "Trainer")]
-        for folder in (run.folder, *outputs, *(file.parent for file in saved[-1:])):
+        for folder in (run.folder, *outputs):
             shutil.rmtree(folder, ignore_errors=True)
 
 
@@ -98,7 +96,7 @@ def _report(plan: Plan, results: list[Result], data: Path, folder: Path) -> None
             plots.append(path)
 
     written = [overview, *([study_tables.differences(results)] if results[1:] else []), *sheets]
-    parts = [f"# {_markdown(plan.name)}", *(sheet.markdown() for sheet in written), "## Plots"]
+    parts = [f"# {as_markdown(plan.name)}", *(sheet.markdown() for sheet in written), "## Plots"]
     parts += [f"![{plot.stem}]({plot.name})" for plot in plots]
     write_whole(folder / f"{split}.md", "\n\n".join(parts) + "\n")
     write_whole(folder / f"{split}.csv", study_tables.variants_csv(results))

@@ -12,7 +12,7 @@ from rich.console import Console
 from rich.segment import Segments
 from rich.table import Table
 
-from evenhand.fairness.report import _markdown
+from evenhand.fairness.report import as_markdown
 from evenhand.pipeline.study_results import METRICS, Difference, Result
 from evenhand.spec.policy import PROBES
 from evenhand.spec.study import Split
@@ -56,8 +56,8 @@ class Sheet:
 
     def markdown(self) -> str:
         lines = [self.headings, ["---"] * len(self.headings), *self.rows]
-        table = "\n".join(f"| {' | '.join(map(_markdown, line))} |" for line in lines)
-        return "\n\n".join([f"## {_markdown(self.title)}", table, *map(_markdown, self.notes)])
+        table = "\n".join(f"| {' | '.join(map(as_markdown, line))} |" for line in lines)
+        return "\n\n".join([f"## {as_markdown(self.title)}", table, *map(as_markdown, self.notes)])
 
 
 def number(value: float | None, spec: str = ".4f") -> str:

@@ -72,7 +72,9 @@ def judge(
             rivals["incumbent"] = score("the incumbent", incumbent.model)[0]
         elif incumbent:
             thresholds = Thresholds(flag=incumbent.threshold)
-            rivals["incumbent"] = Contender("the incumbent", test[INCUMBENT].to_numpy(), thresholds)
+            # By way of text, because the float32 that stands for a vendor's 0.7 is below a threshold of 0.7.
+            scores = test[INCUMBENT].cast(pa.string()).cast(pa.float64()).to_numpy()
+            rivals["incumbent"] = Contender("the incumbent", scores, thresholds)
 
         context = Context(
             title=recipe.name,

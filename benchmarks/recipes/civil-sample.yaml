@@ -14,7 +14,7 @@ tasks:
 encoder: google/bert_uncased_L-2_H-128_A-2
 train:
   identity_epochs: 0.25
-  epochs: 2
+  epochs: 3
   max_length: 128
   learning_rate: 4e-4
 gate:

@@ -1,5 +1,5 @@
 # Kaggle's "Jigsaw Unintended Bias in Toxicity Classification" train.csv, as it is.
-# Toxicity, and five identity tasks over the 24 identities of Faal et al. 2021, Table 1.
+# Toxicity, its subtypes, and five identity tasks over the 24 identities of Faal et al. 2021, Table 1.
 name: civil-comments
 data:
   id: id
@@ -16,20 +16,28 @@ data:
 tasks:
   toxicity:
     columns: [target]
+  subtypes:
+    weight: 0.5
+    columns: [severe_toxicity, obscene, identity_attack, insult, threat, sexual_explicit]
   gender:
     identity: true
+    weight: 0.1
     columns: [male, female, transgender, other_gender]
   religion:
     identity: true
+    weight: 0.1
     columns: [christian, jewish, muslim, hindu, buddhist, atheist, other_religion]
   race:
     identity: true
+    weight: 0.1
     columns: [black, white, asian, latino, other_race_or_ethnicity]
   sexual_orientation:
     identity: true
+    weight: 0.1
     columns: [heterosexual, homosexual_gay_or_lesbian, bisexual, other_sexual_orientation]
   disability:
     identity: true
+    weight: 0.1
     columns: [physical_disability, intellectual_or_learning_disability, psychiatric_or_mental_illness, other_disability]
 encoder: google-bert/bert-base-uncased
 train:

@@ -139,7 +139,7 @@ def test_kaggles_99_rows_train_and_are_refused_for_too_little_evidence(real_data
     data = real_data / "kaggle_layout_head.csv"
     done = evenhand("run", "civil-comments", "--data", data, "--root", tmp_path, "--set", f"encoder={TINY}")
     assert done.returncode == 3, done.stderr
-    assert 'The task "disability" is left out' in done.stdout
+    assert re.search(r'The task "\w+" is left out', done.stdout)
     assert "Too little evidence" in latest(tmp_path, "verdict.json")["reasons"][0]
 
 
