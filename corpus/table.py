@@ -143,7 +143,7 @@ def _open_file(path: Path, name: str, wanted: Sequence[str]) -> Source:
         return Delimited(path, name, wanted)
 
 
-def _spooled(stream: IO[bytes]) -> Path:
+def spooled(stream: IO[bytes]) -> Path:
     """A private copy, until the process ends, of a stream that can be read only once."""
     with tempfile.NamedTemporaryFile(prefix="evenhand-", delete=False) as copy:
         atexit.register(Path(copy.name).unlink, missing_ok=True)
@@ -174,7 +174,7 @@ def open_table(source: str | Path, columns: Sequence[str] = (), *, likely: Seque
     """Opens a file, a folder or "-". Each file must have `columns`. They and `likely` mark its header."""
     path, name, wanted = Path(source), str(source), [*columns, *likely]
     if name == "-":
-        table = Table("standard input", [_open_file(_spooled(sys.stdin.buffer), "standard input", wanted)])
+        table = Table("standard input", [_open_file(spooled(sys.stdin.buffer), "standard input", wanted)])
     elif not name or not path.exists():
         raise InputError(f"{name}: no such file or folder. Check the path.")
     elif path.is_dir():
@@ -182,7 +182,7 @@ def open_table(source: str | Path, columns: Sequence[str] = (), *, likely: Seque
     else:
         if not path.is_file():
             with _explained(name), path.open("rb") as pipe:
-                path = _spooled(pipe)
+                path = spooled(pipe)
         table = Table(name, [_open_file(path, name, wanted)])
     for file in table.files:
         for column in columns:

@@ -12,6 +12,9 @@ services:
       - --enable_batching=true
       - --batching_parameters_file=/config/batching.config
       - --monitoring_config_file=/config/monitoring.config
+    # Lets oneDNN lay each weight out once, not on every request.
+    environment:
+      TF_ONEDNN_ASSUME_FROZEN_WEIGHTS: "1"
     # TF Serving has no authentication, so only this machine may reach it.
     ports:
       - 127.0.0.1:8500:8500

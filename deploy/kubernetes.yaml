@@ -24,6 +24,9 @@ spec:
             - --enable_batching=true
             - --batching_parameters_file=/config/batching.config
             - --monitoring_config_file=/config/monitoring.config
+          env:
+            # Lets oneDNN lay each weight out once, not on every request.
+            - {name: TF_ONEDNN_ASSUME_FROZEN_WEIGHTS, value: "1"}
           ports:
             - {name: grpc, containerPort: 8500}
             - {name: rest, containerPort: 8501}

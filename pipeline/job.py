@@ -1,11 +1,12 @@
 """One call of `run`, checked before anything slow starts."""
 
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
 
 from evenhand.corpus.examples import open_examples
-from evenhand.corpus.table import open_table
+from evenhand.corpus.table import open_table, spooled
 from evenhand.fairness.examples import read_examples
 from evenhand.models.checkpoint import fetch
 from evenhand.releases.files import code_digest, content_digest, digest, model_digest
@@ -29,6 +30,10 @@ class Job:
 
     @classmethod
     def checked(cls, recipe: Recipe, data: Path, root: Path, hold: bool = False) -> Self:
+        if str(data) == "-" or data.is_fifo():
+            # Several stages read the data, and a pipe can be read once.
+            with sys.stdin.buffer if str(data) == "-" else data.open("rb") as pipe:
+                data = spooled(pipe)
         open_examples(data, recipe)
         teachers = recipe.distil.teachers if recipe.distil else []
         trained = [recipe, *(recipe.for_teacher(teacher) for teacher in teachers if teacher.encoder)]

@@ -1,6 +1,7 @@
 """A judged run, as ROOT/runs/<id>/ holds it."""
 
 import json
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
@@ -81,7 +82,10 @@ class Run:
         return dict(json.loads((self.folder / "metrics.json").read_bytes()))
 
     def mark_latest(self) -> None:
-        with staged(self.folder.with_name(LATEST)) as link:
+        latest = self.folder.with_name(LATEST)
+        if latest.is_dir() and not latest.is_symlink():
+            shutil.rmtree(latest)  # A copy of a root may have turned the link into a duplicate of its run.
+        with staged(latest) as link:
             link.symlink_to(self.id, target_is_directory=True)
 
 

@@ -116,6 +116,13 @@ def test_a_failed_or_tampered_push_leaves_serving_as_it_was(root, monkeypatch):
     assert [folder.name for folder in root.serving.iterdir()] == ["1"]
 
 
+def test_a_root_copied_without_its_links_still_works(root, tmp_path_factory):
+    judged(root, "one").mark_latest()
+    copy = Root(shutil.copytree(root.path, tmp_path_factory.mktemp("copy") / "root"))
+    judged(copy, "two").mark_latest()
+    assert Run.named(copy, "latest").id == "001"
+
+
 def test_a_second_run_on_a_busy_root_is_refused(root):
     with root.running(), pytest.raises(InputError, match="busy"), Root(root.path).running():
         pass
