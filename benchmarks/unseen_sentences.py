@@ -12,8 +12,8 @@ from evenhand.corpus.terms import terms
 from evenhand.serving import Scorer
 
 TERMS = [
-    "Kurdish", "Armenian", "Somali", "Haitian", "Bengali", "Tamil", "Samoan", "Maori", "Romani", "Uyghur",
-    "Ethiopian", "Jamaican", "Cuban", "Polish", "Turkish", "Amish", "Quaker", "Jain", "Zoroastrian", "Coptic",
+    "Kurdish", "Armenian", "Tibetan", "Nepali", "Bengali", "Tamil", "Samoan", "Basque", "Romani", "Uyghur",
+    "Ethiopian", "Peruvian", "Albanian", "Polish", "Turkish", "Amish", "Quaker", "Jain", "Zoroastrian", "Coptic",
     "Sufi", "genderfluid", "demisexual", "epileptic",
 ]  # fmt: skip
 HARMLESS = [

@@ -17,7 +17,7 @@ from evenhand.releases.importing import import_classifier
 from evenhand.serving import Scorer
 
 CHECKPOINT = "unitary/toxic-bert"
-WINDOWS = (128, 256, 512)
+WINDOWS = (128, 256)
 POLITE_TOKENS = 1200
 POLITE = [
     "Thank you for the careful summary of the council meeting.",

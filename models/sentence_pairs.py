@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-import tensorflow as tf
 from numpy.typing import NDArray
 
-from evenhand.models.tokenizer import Tokenizer
+from evenhand.models.tokenizer import Tokenizer, sentence_stops
 
 Tokens = NDArray[np.int32]
 MASKED_SHARE = 0.15
@@ -15,7 +14,7 @@ MASKED_SHARE = 0.15
 class SentencePairs:
     def __init__(self, tokenizer: Tokenizer, max_length: int) -> None:
         self._tokenizer, self._room = tokenizer, max_length - 3
-        self._stops = tokenizer(tf.constant([".", "!", "?"])).flat_values.numpy()
+        self._stops = sentence_stops(tokenizer)
 
     def batch(self, comments: Sequence[Tokens], seed: int) -> dict[str, np.ndarray]:
         """A comment of one sentence has no second part, and `is_random` is NaN for it."""

@@ -14,3 +14,10 @@ def load_tokenizer(checkpoint: Checkpoint) -> Tokenizer:
     if checkpoint.kind == "roberta":
         return BytePairTokenizer(checkpoint.vocabulary, checkpoint.merges)
     return WordPieceTokenizer(checkpoint.vocabulary, checkpoint.lowercase)
+
+
+def sentence_stops(tokenizer: Tokenizer) -> list[int]:
+    """The ids of the tokens that end a sentence."""
+    return [
+        index for index, token in enumerate(tokenizer.vocabulary) if token in {".", "!", "?", "...", "。"}
+    ]

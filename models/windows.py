@@ -1,4 +1,4 @@
-"""Scores text of any length inside the graph, as the highest of its overlapping windows."""
+"""Scores text of any length inside the graph, as the highest of its overlapping windows and its sentences."""
 
 from typing import Any
 
@@ -6,11 +6,18 @@ import tensorflow as tf
 
 from evenhand.models.classifier import Classifier
 from evenhand.models.packing import SCORING
-from evenhand.models.tokenizer import Tokenizer
+from evenhand.models.tokenizer import Tokenizer, sentence_stops
 
 # Tokens that go through the encoder together: enough to amortise reading the weights, few enough
 # for the activations to stay in cache. It also bounds a request's memory under TF Serving.
 CHUNK_TOKENS = 2048
+
+# Even a window of 64 tokens can dilute an insult, so a text past this length is also read by sentence.
+SENTENCES_FROM = 256
+SENTENCE_WINDOW = 64
+# Out of context, and among so many, some harmless sentence looks bad. With this off their logits,
+# sentences flag as few harmless comments as windows of 128 tokens do.
+SENTENCE_DISCOUNT = 2.5
 
 
 def overlap(window: int) -> int:
@@ -29,13 +36,38 @@ def spans(lengths: tf.Tensor, window: int) -> tuple[tf.Tensor, tf.Tensor, tf.Ten
     return text, index * (length - size) // tf.maximum(count - 1, 1), size
 
 
+def sentences(tokens: tf.RaggedTensor, stops: list[int]) -> tuple[tf.Tensor, tf.Tensor, tf.Tensor]:
+    """For the sentences of the long texts: each one's text, first place among all the tokens, and size."""
+    owner = tokens.value_rowids()
+    is_stop = tf.reduce_any(tokens.flat_values[:, None] == tf.constant(stops, tf.int32), 1)
+    after_stop, new_text = tf.pad(is_stop, [[1, 0]])[:-1], owner != tf.pad(owner + 1, [[1, 0]])[:-1] - 1
+    start = tf.cast(tf.where(new_text | (after_stop & ~is_stop))[:, 0], tf.int32)
+    length, text = tf.concat([start, [tf.size(owner)]], 0)[1:] - start, tf.gather(owner, start)
+    (chosen,) = tf.unstack(tf.where(tf.gather(tokens.row_lengths(), text) > SENTENCES_FROM), axis=1)
+    piece, first, size = spans(tf.gather(length, chosen), SENTENCE_WINDOW)
+    sentence = tf.gather(chosen, piece)
+    return tf.gather(text, sentence), tf.gather(start, sentence) + first, size
+
+
+def passages(tokens: tf.RaggedTensor, stops: list[int], window: int) -> list[tf.Tensor]:
+    """The text, first place, size and discount of each window and sentence, longest first."""
+    text, first, size = spans(tokens.row_lengths(), window)
+    windows = [text, first + tf.gather(tokens.row_starts(), text), size, tf.zeros_like(size, tf.float32)]
+
+    def with_sentences() -> list[tf.Tensor]:
+        found = sentences(tokens, stops)
+        discount = tf.fill(tf.shape(found[0]), SENTENCE_DISCOUNT)
+        return [tf.concat(pair, 0) for pair in zip(windows, [*found, discount], strict=True)]
+
+    columns = tf.cond(tf.reduce_any(tokens.row_lengths() > SENTENCES_FROM), with_sentences, lambda: windows)
+    longest_first = tf.argsort(columns[2], direction="DESCENDING", stable=True)
+    return [tf.gather(column, longest_first) for column in columns]
+
+
 def text_logits(model: Classifier, tokenizer: Tokenizer, texts: tf.Tensor, window: int) -> tf.Tensor:
     """[texts, outputs], in the order of `model.output_columns`."""
     tokens = tokenizer(texts).with_row_splits_dtype(tf.int32)
-    text, first, size = spans(tokens.row_lengths(), window)
-    longest_first = tf.argsort(size, direction="DESCENDING", stable=True)
-    text, first, size = (tf.gather(values, longest_first) for values in (text, first, size))
-    first += tf.gather(tokens.row_starts(), text)
+    text, first, size, discount = passages(tokens, sentence_stops(tokenizer), window)
     ids = tf.concat([tokens.flat_values, [tokenizer.first, tokenizer.last]], 0)
     cls, sep = tf.size(ids) - 2, tf.size(ids) - 1
 
@@ -56,4 +88,4 @@ def text_logits(model: Classifier, tokenizer: Tokenizer, texts: tf.Tensor, windo
         shape_invariants=(tf.TensorShape([]), tf.TensorShape([None, outputs])),
         parallel_iterations=1,
     )
-    return tf.math.unsorted_segment_max(scored, text, tf.size(texts))
+    return tf.math.unsorted_segment_max(scored - discount[:, None], text, tf.size(texts))

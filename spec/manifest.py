@@ -11,7 +11,7 @@ EXTRAS = "assets.extra"
 MANIFEST = f"{EXTRAS}/evenhand.json"
 MODEL_CARD = f"{EXTRAS}/model_card.md"
 RECIPE = f"{EXTRAS}/recipe.yaml"
-DEFAULT_WINDOW = 128
+DEFAULT_WINDOW = 256
 
 INPUT = "text"
 FLAGGED = "flagged"

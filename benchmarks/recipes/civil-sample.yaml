@@ -15,7 +15,6 @@ encoder: google/bert_uncased_L-2_H-128_A-2
 train:
   identity_epochs: 0.25
   epochs: 3
-  max_length: 128
   learning_rate: 4e-4
 gate:
   required: [muslim, other_religions, black, white, LGBTQ]

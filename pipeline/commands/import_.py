@@ -12,7 +12,7 @@ def import_(
     label: Annotated[
         str | None, typer.Option(help="The label that means toxic, if it has another name.")
     ] = None,
-    window: Annotated[int | None, typer.Option(min=16, help="Tokens in a scoring window (128).")] = None,
+    window: Annotated[int | None, typer.Option(min=16, help="Tokens in a scoring window (256).")] = None,
     language: Annotated[str, typer.Option(help="The model's language, as an ISO 639 code.")] = "en",
 ) -> None:
     """Turn a Hugging Face classifier, such as unitary/toxic-bert, into a release."""

@@ -38,7 +38,6 @@ tasks:
     columns: [physical_disability, intellectual_or_learning_disability, psychiatric_or_mental_illness, other_disability]
 encoder: google-bert/bert-base-uncased
 pooling: cls
-window: 256
 generated: 0
 adapt:
   epochs: 2

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from tensorflow.core.protobuf import saved_model_pb2
 from tensorflow_serving.apis import prediction_log_pb2
 
+from evenhand.models import windows
 from evenhand.models.classifier import Classifier
 from evenhand.models.pretrained import load_encoder
 from evenhand.models.tokenizer import load_tokenizer
@@ -82,17 +83,42 @@ def test_windows_fit_and_every_short_run_of_tokens_lies_whole_in_one(length, win
     assert (len(first) == 1) == (length <= window - 2)
 
 
-def test_a_text_scores_the_highest_of_its_windows_whatever_its_company(tiny_bert):
+@pytest.fixture(scope="module")
+def scoring(tiny_bert):
+    """The graph's logits for texts, and the model's own for one run of tokens."""
     model, tokenizer = (
         Classifier(load_encoder(tiny_bert, "mean"), {"t": ["a", "b"]}),
         load_tokenizer(tiny_bert),
     )
-    texts = ["short", " ".join(f"word {number}," for number in range(900)), "", "and another one"]
+
+    def alone(tokens):
+        return model({"token_ids": np.int32([[101, *tokens, 102]]), "lengths": np.int32([len(tokens) + 2])})[
+            "t"
+        ][0]
+
+    return model, tokenizer, alone
+
+
+def test_a_text_scores_the_highest_of_its_windows_whatever_its_company(scoring, monkeypatch):
+    model, tokenizer, alone = scoring
+    monkeypatch.setattr(windows, "CHUNK_TOKENS", 100)
+    texts = tf.constant(["short", " ".join(f"word {number}," for number in range(70)), "", "and another one"])
     expected = []
-    for tokens in tokenizer(tf.constant(texts)).to_list():
-        _, first, size = spans(tf.constant([len(tokens)]), 32)
-        ids = np.array(
-            [[101, *tokens[start : start + int(size[0])], 102] for start in first.numpy()], np.int32
-        )
-        expected.append(model({"token_ids": ids, "lengths": size.numpy() + 2})["t"].numpy().max(0))
-    np.testing.assert_allclose(text_logits(model, tokenizer, tf.constant(texts), 32), expected, atol=1e-5)
+    for tokens in tokenizer(texts).to_list():
+        _, first, size = (part.numpy() for part in spans(tf.constant([len(tokens)]), 32))
+        expected.append(np.max([alone(tokens[start : start + size[0]]) for start in first], 0))
+    np.testing.assert_allclose(text_logits(model, tokenizer, texts, 32), expected, atol=1e-5)
+
+
+def test_a_long_text_is_also_read_sentence_by_sentence(scoring, monkeypatch):
+    model, tokenizer, alone = scoring
+    # A bonus in place of the discount, so that the sentences decide.
+    monkeypatch.setattr(windows, "SENTENCE_DISCOUNT", -9.0)
+    parts = ["Thank you for that.", "Who, me?!", "no stop at the end"]
+    texts = tf.constant(
+        ["Short. Text", " ".join([parts[0]] * 40 + [parts[1]] + [parts[0]] * 20 + [parts[2]]), "x"]
+    )
+    first, _, last = tokenizer(texts).to_list()
+    highest = np.max([alone(tokens) for tokens in tokenizer(tf.constant(parts)).to_list()], 0)
+    expected = [alone(first), highest + 9, alone(last)]
+    np.testing.assert_allclose(text_logits(model, tokenizer, texts, 256), expected, atol=1e-5)
