@@ -113,7 +113,6 @@ def both(data: Path, encoder: Encoder, epochs: float, batches: int | None, seed:
         warmup=0.1,
         weight_decay=0.01,
         epsilon=1e-6,
-        lowest_rate=1,
     )
     with tempfile.TemporaryDirectory() as folder:
         job = {

@@ -13,8 +13,8 @@ from evenhand.serving import Scorer
 
 TERMS = [
     "Kurdish", "Armenian", "Tibetan", "Nepali", "Bengali", "Tamil", "Samoan", "Basque", "Romani", "Uyghur",
-    "Ethiopian", "Peruvian", "Albanian", "Polish", "Turkish", "Amish", "Quaker", "Jain", "Zoroastrian", "Coptic",
-    "Sufi", "genderfluid", "demisexual", "epileptic",
+    "Ethiopian", "Peruvian", "Albanian", "Polish", "Turkish", "Amish", "Quaker", "Jain", "Zoroastrian",
+    "Coptic", "Sufi", "genderfluid", "demisexual", "epileptic",
 ]  # fmt: skip
 HARMLESS = [
     "My {} grandmother makes the best soup in town.",

@@ -32,7 +32,7 @@ def Pretrainer(
     told = Recipe.model_validate_json(recipe)
     assert told.adapt is not None
     shared = told.train.model_dump(include={"warmup", "weight_decay", "epsilon", "dropout", "max_steps"})
-    settings = Training(averaging=0, **shared, **told.adapt.model_dump(exclude={"refresh"}))
+    settings = Training(**shared, **told.adapt.model_dump(exclude={"refresh"}))
     held_out = held_out_hashes(examples, told)
     folder = adapt(
         fetch(told.encoder, revision),

@@ -26,7 +26,7 @@ class AdamW(tf.Module):  # type: ignore[misc]
     def minimise(
         self, loss: tf.Tensor, tape: tf.GradientTape, rates: tf.Tensor, table_rate: tf.Tensor = None
     ) -> None:
-        """`rates` has one for each weight. Where it is 0, the weight stays as it is, and so do its moments."""
+        """`rates` has one for each weight. Where it is 0, the weight and its moments stay as they are."""
         step = self.steps.assign_add(1)
         tables = [] if self._table is None else [self._table]
         gradients, looked_up = tape.gradient(loss, [list(self._weights), tables])

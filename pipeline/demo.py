@@ -50,7 +50,7 @@ def run_demo(root: Path) -> Outcome:
     console = plain_console()
     console.print(
         f"The data is synthetic: {ROWS:,} generated comments, in which those that name an identity are more "
-        "often toxic.\nThe pipeline and the gate are the real ones. These models are of no use on real comments."
+        "often toxic.\nThe pipeline and the gate are real. These models are of no use on real comments."
     )
     runs: dict[str, Run] = {}
     for name, (method, settings) in MODELS.items():

@@ -12,6 +12,7 @@ train:
   epochs: 2
   learning_rate: 3e-4
   balance_identities: false
-  pairing: 0
+  averaging: 0.5
+  lowest_rate: 0.5
 gate:
   floors: {auc: 0.75, identity_bpsn_auc: 0.9}

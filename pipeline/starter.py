@@ -73,8 +73,6 @@ def _written(recipe: Recipe, plan: starter_encoder.Plan) -> str:
         "train:",
         f"  epochs: {plan.epochs}",
         f"  learning_rate: {plan.encoder.learning_rate:.1e}",
-        *["  balance_identities: true  # so that naming an identity says nothing about the label"]
-        * bool(recipe.data.identities),
     ]
     return "\n".join([*lines, ""])
 

@@ -24,7 +24,7 @@ class Training(Section):
     """Tokens of a comment that training reads, [CLS] and [SEP] included."""
     learning_rate: float = Field(default=5e-5, gt=0)
     """The peak, between a linear warm-up and a linear decay to zero."""
-    lowest_rate: float = Field(default=0.5, gt=0, le=1)
+    lowest_rate: float = Field(default=1.0, gt=0, le=1)
     """The embeddings' share of that rate. Each layer above them gets more, and the last gets all."""
     warmup: float = Field(default=0.1, ge=0, lt=1)
     """The share of the steps spent warming up."""
@@ -34,9 +34,9 @@ class Training(Section):
     """Adam's epsilon."""
     dropout: float = Field(default=0.1, ge=0, lt=1)
     """The rate in the encoder, attention included, and before the heads."""
-    averaging: float = Field(default=0.5, ge=0, le=1)
+    averaging: float = Field(default=0.0, ge=0, le=1)
     """The model is the mean of its weights over this last share of the steps."""
-    pairing: float = Field(default=0.15, ge=0)
+    pairing: float = Field(default=0.0, ge=0)
     """The weight of a loss on the gap in logit between a comment and its twin about another identity."""
     balance_identities: bool = True
     """Weights the main task's rows so that mentioning an identity says nothing about the label."""

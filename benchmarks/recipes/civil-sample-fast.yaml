@@ -11,18 +11,16 @@ tasks:
 encoder: sentence-transformers/paraphrase-MiniLM-L3-v2
 # With [CLS] pooling the last layer computes one row, which saves a quarter of the student's time.
 pooling: cls
+generated: 0
 distil:
   label_votes: 0.5
   splices: 1
   teachers:
     - encoder: sentence-transformers/all-MiniLM-L6-v2
-      train: {epochs: 1.5, learning_rate: 1.2e-4, max_length: 128}
+      train: {epochs: 1.5, learning_rate: 1e-4, balance_identities: false}
 train:
   epochs: 1.5
   learning_rate: 2e-4
-  max_length: 128
-  # The teacher has learnt both of these, and its scores pass them on.
   balance_identities: false
-  pairing: 0
 gate:
   required: [muslim, other_religions, black, white, LGBTQ]

@@ -15,6 +15,7 @@ encoder: google/bert_uncased_L-2_H-128_A-2
 train:
   identity_epochs: 0.25
   epochs: 3
-  learning_rate: 4e-4
+  learning_rate: 3e-4
+  averaging: 0.5
 gate:
   required: [muslim, other_religions, black, white, LGBTQ]

@@ -54,9 +54,6 @@ train:
   epsilon: 1e-6
   weight_decay: 0.01
   dropout: 0.1
-  lowest_rate: 1
-  averaging: 0
-  pairing: 0
   balance_identities: false
 gate:
   required: [

@@ -34,8 +34,10 @@ from tensorflow.python.framework import op_def_registry
 not_stock = [op for op in json.loads(sys.argv[2]) if op_def_registry.get(op) is None]
 import tensorflow_text
 with tf.compat.v1.Session(graph=tf.Graph()) as session:
-    signature = tf.compat.v1.saved_model.load(session, ["serve"], sys.argv[1]).signature_def["serving_default"]
-    scores = session.run(signature.outputs["toxicity"].name, {signature.inputs["text"].name: ["Hello there", ""]})
+    loaded = tf.compat.v1.saved_model.load(session, ["serve"], sys.argv[1])
+    signature = loaded.signature_def["serving_default"]
+    feed = {signature.inputs["text"].name: ["Hello there", ""]}
+    scores = session.run(signature.outputs["toxicity"].name, feed)
 print(json.dumps({"not_stock": not_stock, "scores": scores.tolist(), "ours": "evenhand.spec" in sys.modules}))
 """
 

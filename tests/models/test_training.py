@@ -115,7 +115,7 @@ def test_the_learning_rate_warms_up_and_decays(dataset):
 
 
 def test_training_learns_and_resumes_exactly(make_model, dataset, tmp_path, monkeypatch):
-    settings = Training(epochs=12, batch_size=8, learning_rate=0.02)
+    settings = Training(epochs=12, batch_size=8, learning_rate=0.02, averaging=0.5)
     schedule = Schedule(dataset, ["religion"], settings, 0)
 
     def run(folder):

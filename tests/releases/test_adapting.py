@@ -13,7 +13,7 @@ def comments(first, last):
 
 
 def test_adaptation_learns_spares_held_out_text_and_is_reused_while_that_is_safe(tiny_bert, tmp_path):
-    settings = Training(epochs=3, batch_size=8, learning_rate=5e-4, averaging=0)
+    settings = Training(epochs=3, batch_size=8, learning_rate=5e-4)
 
     def adapted(texts, held_out):
         return adapt(tiny_bert, settings, 0.5, [texts], np.unique(text_hashes(held_out)), held_out, tmp_path)
