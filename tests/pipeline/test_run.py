@@ -104,6 +104,13 @@ def test_an_untrained_model_is_refused_for_being_worse_even_without_floors(root)
     assert [folder.name for folder in (root / "serving").iterdir()] == ["1"]
 
 
+def test_a_model_that_is_better_overall_but_worse_for_an_identity_is_refused(root):
+    run, outcome = run_recipe(load_recipe(str(RECIPE), ["gate.floors={}"]), root / DATA, root)
+    assert run.metrics["baseline"]["differences"]["auc"] > 0.02
+    assert outcome.state == "refused"
+    assert any(reason.startswith("regression.identities.muslim.bpsn_auc") for reason in run.verdict.reasons)
+
+
 def test_hold_promote_and_rollback(root):
     settings = [*MITIGATED, "seed=1", "gate.margins={auc: 0.05}"]
     run, outcome = run_recipe(load_recipe(str(RECIPE), settings), root / DATA, root, hold=True)
