@@ -20,7 +20,7 @@ class Encoder:
 
 
 RATE_CORES, RATE_TOKENS = 2, 87
-SMALL = Encoder("sentence-transformers/all-MiniLM-L6-v2", 1e-4, rate=60, examples=20_000)
+SMALL = Encoder("sentence-transformers/all-MiniLM-L6-v2", 1e-4, rate=50, examples=20_000)
 TINY = Encoder("google/bert_uncased_L-2_H-128_A-2", 3e-4, rate=700, examples=60_000)
 MULTILINGUAL = Encoder("google-bert/bert-base-multilingual-cased", 3e-5, rate=9, examples=20_000)
 # Chosen only with a GPU, for which there is no measured rate.
