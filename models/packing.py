@@ -6,6 +6,12 @@ from typing import Any
 import tensorflow as tf
 
 
+def round_up(count: tf.Tensor, smallest_step: int, sizes_in_an_octave: int) -> tf.Tensor:
+    octave = 2 ** tf.cast(tf.math.log(tf.cast(count, tf.float32)) / tf.math.log(2.0), tf.int32)
+    step = tf.maximum(octave // sizes_in_an_octave, smallest_step)
+    return -(-count // step) * step
+
+
 @dataclass(frozen=True)
 class Rounding:
     """XLA and oneDNN build a kernel for each new shape, so shapes are rounded up to a few sizes."""
@@ -20,9 +26,7 @@ class Rounding:
         return -(-(longest + self.spare) // self.width_step) * self.width_step
 
     def rows(self, tokens: tf.Tensor) -> tf.Tensor:
-        octave = 2 ** tf.cast(tf.math.log(tf.cast(tokens, tf.float32)) / tf.math.log(2.0), tf.int32)
-        step = tf.maximum(octave // self.row_sizes_in_an_octave, self.smallest_row_step)
-        return -(-(tokens + self.spare) // step) * step
+        return round_up(tokens + self.spare, self.smallest_row_step, self.row_sizes_in_an_octave)
 
 
 SCORING = Rounding(width_step=4, smallest_row_step=4, row_sizes_in_an_octave=32)

@@ -5,7 +5,7 @@ from typing import Any
 import tensorflow as tf
 
 from evenhand.models.classifier import Classifier
-from evenhand.models.packing import SCORING
+from evenhand.models.packing import SCORING, round_up
 from evenhand.models.tokenizer import Tokenizer, sentence_stops
 
 # Tokens that go through the encoder together: enough to amortise reading the weights, few enough
@@ -73,12 +73,17 @@ def text_logits(model: Classifier, tokenizer: Tokenizer, texts: tf.Tensor, windo
 
     def score_chunk(begin: tf.Tensor, scored: tf.Tensor) -> Any:
         width = SCORING.width(size[begin] + 2)
-        end = begin + tf.maximum(CHUNK_TOKENS // width, 1)
-        offset, sizes = tf.range(width) - 1, size[begin:end]
-        inside = tf.where(offset < sizes[:, None], first[begin:end, None] + offset, sep)
+        room = tf.maximum(CHUNK_TOKENS // width, 1)
+        count = tf.minimum(room, tf.size(size) - begin)
+        # oneDNN keeps a kernel for each shape, so the last chunk is filled to a round size with empty texts.
+        filler = [[0, tf.minimum(round_up(count, 1, 2), room) - count]]
+        starts, sizes = (tf.pad(column[begin : begin + count], filler) for column in (first, size))
+        offset = tf.range(width) - 1
+        inside = tf.where(offset < sizes[:, None], starts[:, None] + offset, sep)
         token_ids = tf.gather(ids, tf.where(offset < 0, cls, inside))
         logits = model({"token_ids": token_ids, "lengths": sizes + 2}, training=False)
-        return end, tf.concat([scored, tf.concat([logits[task] for task in model.tasks], 1)], 0)
+        chunk = tf.concat([logits[task] for task in model.tasks], 1)[:count]
+        return begin + count, tf.concat([scored, chunk], 0)
 
     outputs = len(model.output_columns)
     _, scored = tf.while_loop(
