@@ -17,7 +17,7 @@ from evenhand.corpus.writer import write_table
 from evenhand.serving.locate import locate, read_manifest
 from evenhand.serving.scorer import Scorer
 from evenhand.spec.errors import InputError
-from evenhand.spec.manifest import EXTRAS, FLAGGED, TOO_LONG
+from evenhand.spec.manifest import FLAGGED, RECIPE, TOO_LONG
 
 USUAL_COLUMNS = ("text", "comment_text", "comment")
 SUFFIX = "_predicted"
@@ -26,7 +26,7 @@ WINDOW_SECONDS = 3.0
 
 
 def trained_column(release: Path) -> list[str]:
-    recipe = release / EXTRAS / "recipe.yaml"
+    recipe = release / RECIPE
     try:
         return [str(yaml.safe_load(recipe.read_bytes())["data"]["text"])]
     except (OSError, yaml.YAMLError, KeyError, TypeError):  # An imported release has no recipe.
