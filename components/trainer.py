@@ -14,8 +14,9 @@ from evenhand.components.preprocessing import read_dataset
 from evenhand.components.records import read_split
 from evenhand.models.checkpoint import fetch
 from evenhand.models.tokenizer import load_tokenizer
-from evenhand.releases.assembling import assemble, fit
+from evenhand.releases.assembling import assemble
 from evenhand.releases.files import code_digest, content_digest, digest
+from evenhand.releases.fitting import fit
 from evenhand.releases.judging import Candidate
 from evenhand.releases.root import Root
 from evenhand.releases.runs import History

@@ -1,8 +1,7 @@
-"""From transformed rows to a calibrated SavedModel."""
+"""From a trained classifier to a calibrated SavedModel."""
 
 import logging
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,49 +12,17 @@ from evenhand.fairness.calibration import fit_calibration, fit_thresholds
 from evenhand.fairness.metrics import point_metrics
 from evenhand.models.checkpoint import Checkpoint
 from evenhand.models.classifier import Classifier
-from evenhand.models.dataset import Dataset, Floats
+from evenhand.models.dataset import Floats
 from evenhand.models.export import export
-from evenhand.models.pretrained import load_encoder
-from evenhand.models.schedule import Schedule
-from evenhand.models.step import Step
 from evenhand.models.tokenizer import Tokenizer, load_tokenizer
-from evenhand.models.training import fastest_precision, train
+from evenhand.models.training import fastest_precision
 from evenhand.models.windows import text_logits
-from evenhand.releases.adapting import restore
-from evenhand.releases.runs import History
 from evenhand.releases.scored import rows_of, scored_table
 from evenhand.spec.data import label_column
 from evenhand.spec.manifest import Manifest
 from evenhand.spec.recipe import Recipe
 
 log = logging.getLogger("evenhand")
-
-
-def fit(
-    recipe: Recipe, checkpoint: Checkpoint, adapted: Path | None, dataset: Dataset, work: Path
-) -> tuple[Classifier, History]:
-    """Trains the recipe's tasks, except those with nothing to learn from."""
-    learnable = {
-        task: targets
-        for task, targets in dataset.targets.items()
-        if task == recipe.main or targets.has_both_classes()
-    }
-    notes = [
-        f'The task "{task}" is left out: its training rows hold only one class.'
-        for task in dataset.targets
-        if task not in learnable
-    ]
-    for note in notes:
-        log.warning(note)
-    dataset = replace(dataset, targets=learnable)
-    encoder = load_encoder(checkpoint, recipe.pooling, recipe.train.dropout, recipe.seed)
-    if adapted:
-        notes += restore(encoder, adapted)
-    model = Classifier(encoder, {task: recipe.tasks[task].outputs(task) for task in learnable}, recipe.seed)
-    identity_tasks = [name for name, task in recipe.tasks.items() if task.identity]
-    schedule = Schedule(dataset, identity_tasks, recipe.train, recipe.seed)
-    step = Step(model, {name: task.weight for name, task in recipe.tasks.items()}, recipe.train)
-    return model, History(curves=train(step, dataset, schedule, work), notes=notes)
 
 
 def assemble(

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 from evenhand.spec.base import Name, Section
 from evenhand.spec.data import Data
 from evenhand.spec.manifest import DEFAULT_WINDOW, FLAGGED, TOO_LONG
+from evenhand.spec.operations import Compute, Retention, Spans
 from evenhand.spec.policy import Policy, split_key
 from evenhand.spec.task import Task
 from evenhand.spec.thresholds import ThresholdGoals
@@ -38,10 +39,11 @@ class Recipe(Section):
     language: str = Field(default="en", pattern="^[a-z]{2,3}$")
     """The comments' language, as an ISO 639 code."""
     data: Data = Data()
+    spans: Spans = Spans()
     tasks: dict[Name, Task] = Field(min_length=1)
     """By name. The first that is not an identity task is the main one."""
     encoder: str = Field(default="sentence-transformers/all-MiniLM-L6-v2", min_length=1)
-    """A BERT or RoBERTa checkpoint: its name on the Hugging Face hub, or a folder."""
+    """A checkpoint's name on the Hugging Face hub, or its folder; or `cnn` or `bilstm`, for Korean."""
     pooling: Literal["cls", "mean"] = "mean"
     """What the heads read: the pooled [CLS] token, or the mean of all tokens."""
     window: int = Field(default=DEFAULT_WINDOW, ge=16)
@@ -57,6 +59,8 @@ class Recipe(Section):
     thresholds: ThresholdGoals = ThresholdGoals()
     gate: Policy = Policy()
     report: Report = Report()
+    keep: Retention = Retention()
+    compute: Compute = Compute()
 
     @model_validator(mode="after")
     def _tasks_fit_together(self) -> Self:
