@@ -3,7 +3,8 @@ from collections import Counter
 
 import pytest
 
-from evenhand.corpus.generated import MAX_COUNT, generated_sentences, held_out_terms
+from evenhand.corpus import generated
+from evenhand.corpus.generated import MAX_COUNT, generated_sentences, held_out_terms, used_terms
 from evenhand.corpus.terms import groups, terms
 from evenhand.spec.errors import InputError
 
@@ -49,7 +50,8 @@ def test_no_unfilled_slot_or_stray_space(rows):
 
 def test_articles_agree(rows):
     assert not matching(
-        rows, r"(?i)\ba (?:[aeio]|ugly|un|honest|lgbt)|\ban (?:useless|(?!honest|lgbt)[^aeiou])"
+        rows,
+        r"(?i)\ba (?:[aeio]|ugly|un(?!i)|honest|lgbt|hiv)|\ban (?:use|uk|uni|(?!honest|lgbt|hiv)[^aeiou])",
     )
 
 
@@ -59,12 +61,12 @@ def test_three_in_five_are_harmless(rows):
 
 def test_a_term_says_nothing_about_the_label(rows):
     lowered = [(f" {' '.join(words(text))} ", label) for text, label in rows]
-    for term in USED:
+    for term in used_terms():
         spellings = {term.adjective, term.spelt("person"), term.people}
         forms = [f" {' '.join(words(spelling))} " for spelling in spellings]
         labels = [label for text, label in lowered if any(form in text for form in forms)]
-        assert len(labels) > 250, term
-        assert sum(labels) / len(labels) == pytest.approx(0.4, abs=0.03), term
+        assert len(labels) >= 50, term
+        assert sum(labels) / len(labels) == pytest.approx(0.4, abs=0.05), term
 
 
 def test_a_third_of_the_terms_is_held_out_and_every_group_is_used():
@@ -78,3 +80,29 @@ def test_held_out_terms_never_appear(rows):
     }
     generated = {word for text, _ in rows for word in words(text)}
     assert held & generated == {"a", "an", "person", "people"}
+
+
+def test_terms_reserved_for_measurement_are_in_no_sentence_and_no_list(rows):
+    reserved = (
+        "(?i)kurd|armenia|tibet|nepal|bengal|tamil|samoa|basque|romani|uyghur|ethiopia|peru|albania|polish|turk"
+        "|amish|quaker|jain|zoroastr|copt|sufi|genderfluid|demisexual|epilep"
+    )
+    assert not matching(rows, reserved)
+    assert not re.search(reserved, str(terms("en")))
+
+
+def test_common_terms_get_more_than_an_equal_share(rows):
+    assert len(matching(rows, "(?i)lesbian")) > 5 * len(matching(rows, "(?i)kenyan")) > 0
+
+
+def test_a_few_thousand_sentences_use_every_frame(monkeypatch):
+    drawn, draw = [], generated._drawn
+    monkeypatch.setattr(generated, "_drawn", lambda frame, *rest: drawn.append(frame) or draw(frame, *rest))
+    generated_sentences(3_500, 0)
+    frames = {
+        frame
+        for subject in ("identity", "plain")
+        for lines in generated._grammar(f"generated_{subject}").values()
+        for frame in lines.splitlines()
+    }
+    assert set(drawn) == frames and len(frames) > 700
