@@ -2,6 +2,7 @@
 
 import json
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -16,8 +17,13 @@ from safetensors import SafetensorError, safe_open
 from evenhand.spec.errors import InputError
 
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
-VOCABULARY_FILES = {"bert": ["vocab.txt"], "roberta": ["vocab.json", "merges.txt"]}
-WAY_OUT = "Give the name of a BERT or RoBERTa checkpoint on the Hugging Face hub, or a folder that holds one."
+VOCABULARY_FILES = ["vocab.txt", "vocab.json", "merges.txt", "tokenizer.json"]
+# The architectures, and how many of the first positions each leaves unused.
+UNUSED_POSITIONS = {"bert": 0, "electra": 0, "roberta": 2, "xlm-roberta": 2, "mpnet": 2}
+WAY_OUT = (
+    "Give the name of a BERT, RoBERTa, XLM-R, MPNet or ELECTRA checkpoint on the Hugging Face hub, "
+    "or a folder that transformers' save_pretrained wrote."
+)
 
 
 @dataclass(frozen=True)
@@ -36,17 +42,31 @@ class Checkpoint:
         return str(self.config.get("model_type"))
 
     @property
-    def vocabulary(self) -> list[str]:
-        """The tokens, in the order of their ids."""
-        if self.kind == "bert":
-            return self._lines("vocab.txt")
-        ids = self._json("vocab.json")
-        return sorted(ids, key=ids.__getitem__)
+    def prefix(self) -> str:
+        """Of the encoder's tensors, where the checkpoint has heads too."""
+        return f"{self.kind.removeprefix('xlm-')}."
 
     @property
-    def merges(self) -> list[tuple[str, str]]:
-        pairs = (line.partition(" ") for line in self._lines("merges.txt") if not line.startswith("#version"))
-        return [(left, right) for left, _, right in pairs]
+    def positions(self) -> int:
+        return int(self.config["max_position_embeddings"]) - UNUSED_POSITIONS[self.kind]
+
+    @cached_property
+    def tokenizer(self) -> dict[str, Any]:
+        """As tokenizer.json describes it. Older checkpoints have only the files from which that is made."""
+        if (self.folder / "vocab.txt").is_file():
+            return {"model": {"vocab": self._lines("vocab.txt")}}
+        if (self.folder / "merges.txt").is_file():
+            merges = [line for line in self._lines("merges.txt") if not line.startswith("#version")]
+            return {"model": {"vocab": self._json("vocab.json"), "merges": merges}}
+        return self._json("tokenizer.json")
+
+    @property
+    def vocabulary(self) -> list[str]:
+        """The tokens, in the order of their ids."""
+        tokens = self.tokenizer["model"]["vocab"]
+        if isinstance(tokens, dict):
+            return sorted(tokens, key=tokens.__getitem__)
+        return [token if isinstance(token, str) else token[0] for token in tokens]
 
     @property
     def lowercase(self) -> bool:
@@ -57,14 +77,13 @@ class Checkpoint:
         """The first that is there, with or without the architecture's prefix. KerasHub reads the rest."""
         with safe_open(self.folder / WEIGHTS, "np") as weights:
             stored = set(weights.keys())
-            found = [key for name in names for key in (name, f"{self.kind}.{name}") if key in stored]
+            found = [key for name in names for key in (name, self.prefix + name) if key in stored]
             return np.asarray(weights.get_tensor(found[0]), np.float32) if found else None
 
     def check_length(self, setting: str, tokens: int) -> None:
-        # RoBERTa's first two positions are reserved.
-        if tokens > (limit := self.config["max_position_embeddings"] - 2 * (self.kind == "roberta")):
+        if tokens > self.positions:
             raise InputError(
-                f'{setting} is {tokens}, and "{self.name}" reads at most {limit} tokens. Lower it.'
+                f'{setting} is {tokens}, and "{self.name}" reads at most {self.positions} tokens. Lower it.'
             )
 
     def _json(self, file: str) -> dict[str, Any]:
@@ -80,18 +99,22 @@ def fetch(name: str, revision: str | None = None) -> Checkpoint:
     described = _having(name, revision, [CONFIG])
     try:
         kind, activation = described.kind, described.config.get("hidden_act", "gelu")
-        if kind not in VOCABULARY_FILES or activation != "gelu":
+        if kind not in UNUSED_POSITIONS or activation != "gelu":
             raise InputError(
                 f'encoder "{name}" is of the type {kind}, with {activation} activations. {WAY_OUT}'
             )
-        checkpoint = _having(name, described.revision, [WEIGHTS, *VOCABULARY_FILES[kind]])
+        if described.config.get("embedding_size") not in (None, described.config.get("hidden_size")):
+            raise InputError(f'encoder "{name}" has narrower embeddings than layers. Use its base size.')
+        checkpoint = _having(name, described.revision, [WEIGHTS], VOCABULARY_FILES)
+        if not any((checkpoint.folder / file).is_file() for file in VOCABULARY_FILES):
+            raise InputError(f'encoder "{name}" lacks tokenizer.json or vocab.txt. {WAY_OUT}')
         checkpoint.tensor()
     except (json.JSONDecodeError, SafetensorError) as error:
         raise InputError(f'encoder "{name}" is damaged: {error}. Download it again.') from error
     return checkpoint
 
 
-def _having(name: str, revision: str | None, files: list[str]) -> Checkpoint:
+def _having(name: str, revision: str | None, files: list[str], optional: Sequence[str] = ()) -> Checkpoint:
     folder = Path(name).expanduser()
     if folder.is_dir():
         checkpoint = Checkpoint(name, folder.absolute(), None)
@@ -99,7 +122,7 @@ def _having(name: str, revision: str | None, files: list[str]) -> Checkpoint:
         # Only the weights take long enough to be worth a progress bar.
         (enable_progress_bars if sys.stderr.isatty() and WEIGHTS in files else disable_progress_bars)()
         try:
-            wanted = [*files, "tokenizer_config.json"]
+            wanted = [*files, *optional, "tokenizer_config.json"]
             folder = Path(snapshot_download(name, revision=revision, allow_patterns=wanted))
         except Exception as error:  # The hub's client raises its own, httpx's and the standard library's.
             cause = str(error).strip().splitlines()[0]

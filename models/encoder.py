@@ -64,8 +64,12 @@ class Block(keras.layers.Layer):  # type: ignore[misc]
 class Encoder(keras.layers.Layer):  # type: ignore[misc]
     """Padded token ids and their lengths in; a float32 vector for each sequence out."""
 
-    def __init__(self, shape: Shape, pooling: Pooling, dropout: float = 0.0, seed: int = 0) -> None:
+    def __init__(
+        self, shape: Shape, pooling: Pooling, dropout: float = 0.0, seed: int = 0, distance_biases: Any = None
+    ) -> None:
+        """`distance_biases`, [heads, distances centred on 0], are added to attention and are not trained."""
         super().__init__(name="encoder")
+        self.distance_biases = distance_biases
         self.shape, self.pooling, self.dropout = shape, pooling, dropout
         self.arithmetic = Arithmetic()
         self.seeds = keras.random.SeedGenerator(seed)
@@ -135,6 +139,10 @@ class Pass:
         self.head_size = encoder.shape.width // encoder.shape.heads
         self.heads = Heads(self.packing, encoder.shape.heads, self.head_size, training)
         self.mask = tf.where(self.packing.real, 0.0, -1e9)[:, None, None, :]
+        if encoder.distance_biases is not None:
+            place, farthest = tf.range(tf.shape(self.mask)[-1]), encoder.distance_biases.shape[1] // 2
+            after = tf.clip_by_value(place - place[:, None], -farthest, farthest)
+            self.mask += tf.gather(encoder.distance_biases, after + farthest, axis=1)
         self.seeds: list[tf.Tensor] = []
         if training:
             drawn = keras.random.randint([3 * len(encoder.blocks) + 1], 0, 2**31 - 1, seed=encoder.seeds)
@@ -167,8 +175,9 @@ class Pass:
         else:
             queries = self.heads.split(self._dense(x, block.query))
         scores = tf.matmul(queries, keys, transpose_b=True)
+        mask = self.mask[:, :, :1] if first_only else self.mask
         weights = self._apply(
-            kernels.attention_weights, scores, scale=self.head_size**-0.5, mask=self.mask, **self._dropout()
+            kernels.attention_weights, scores, scale=self.head_size**-0.5, mask=mask, **self._dropout()
         )
         context = tf.matmul(weights, values)
         context = tf.reshape(context, [-1, x.shape[1]]) if first_only else self.heads.merge(context)

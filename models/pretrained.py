@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from safetensors import SafetensorError
 
+from evenhand.models.as_bert import as_bert, distance_biases
 from evenhand.models.checkpoint import WAY_OUT, Checkpoint
 from evenhand.models.encoder import Affine, Encoder, Pooling, Shape
 from evenhand.spec.errors import InputError
@@ -14,8 +15,9 @@ def load_encoder(checkpoint: Checkpoint, pooling: Pooling, dropout: float = 0.0,
     import keras_hub  # Seconds to import, and only needed here.
 
     try:
-        backbone = keras_hub.models.Backbone.from_preset(str(checkpoint.folder), dtype="float32")
-    except (SafetensorError, ValueError) as error:
+        with as_bert(checkpoint) as folder:
+            backbone = keras_hub.models.BertBackbone.from_preset(str(folder), dtype="float32")
+    except (KeyError, SafetensorError, ValueError) as error:
         raise InputError(
             f'KerasHub cannot read the encoder "{checkpoint.name}": {error}. {WAY_OUT}'
         ) from error
@@ -28,13 +30,10 @@ def load_encoder(checkpoint: Checkpoint, pooling: Pooling, dropout: float = 0.0,
         inner_width=backbone.intermediate_dim,
         epsilon=checkpoint.config.get("layer_norm_eps", 1e-12),
     )
-    encoder = Encoder(shape, pooling, dropout, seed)
+    encoder = Encoder(shape, pooling, dropout, seed, distance_biases(checkpoint))
     encoder.tokens.assign(backbone.token_embedding.embeddings)
-    embeddings = backbone.embeddings if checkpoint.kind == "roberta" else backbone
-    encoder.positions.assign(embeddings.position_embedding.position_embeddings)
-    # KerasHub's RoBERTa leaves out the segment embedding, which fine-tuning moves off zero, and the pooler.
-    segments = checkpoint.tensor("embeddings.token_type_embeddings.weight")
-    encoder.segments.assign(np.resize(np.asarray(segments), encoder.segments.shape))
+    encoder.positions.assign(backbone.position_embedding.position_embeddings)
+    encoder.segments.assign(backbone.segment_embedding.embeddings)
     _copy(backbone.embeddings_layer_norm, encoder.embedding_norm)
     for layer, block in zip(backbone.transformer_layers, encoder.blocks, strict=True):
         attention = layer._self_attention_layer
@@ -47,11 +46,7 @@ def load_encoder(checkpoint: Checkpoint, pooling: Pooling, dropout: float = 0.0,
         _copy(layer._feedforward_output_dense, block.narrow)
         _copy(layer._feedforward_layer_norm, block.output_norm)
     if encoder.pooler is not None:
-        kernel, bias = (
-            checkpoint.tensor(f"classifier.dense.{p}", f"pooler.dense.{p}") for p in ("weight", "bias")
-        )
-        encoder.pooler.scale.assign(np.eye(shape.width) if kernel is None else kernel.T)
-        encoder.pooler.shift.assign(np.zeros(shape.width) if bias is None else bias)
+        _copy(backbone.pooled_dense, encoder.pooler)
     return encoder
 
 

@@ -4,15 +4,21 @@ from functools import cache
 
 from evenhand.models.byte_pairs import BytePairTokenizer
 from evenhand.models.checkpoint import Checkpoint
+from evenhand.models.sentence_pieces import UnigramTokenizer
 from evenhand.models.word_pieces import WordPieceTokenizer
 
-Tokenizer = WordPieceTokenizer | BytePairTokenizer
+Tokenizer = WordPieceTokenizer | BytePairTokenizer | UnigramTokenizer
 
 
 @cache
 def load_tokenizer(checkpoint: Checkpoint) -> Tokenizer:
-    if checkpoint.kind == "roberta":
-        return BytePairTokenizer(checkpoint.vocabulary, checkpoint.merges)
+    """The architecture does not say which: KLUE-RoBERTa has BERT's, and multilingual MiniLM has XLM-R's."""
+    model = checkpoint.tokenizer["model"]
+    if "unk_id" in model:
+        return UnigramTokenizer(checkpoint.tokenizer)
+    if "merges" in model:
+        merges = [pair.split(" ") if isinstance(pair, str) else pair for pair in model["merges"]]
+        return BytePairTokenizer(checkpoint.vocabulary, merges)
     return WordPieceTokenizer(checkpoint.vocabulary, checkpoint.lowercase)
 
 

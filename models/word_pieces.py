@@ -9,7 +9,7 @@ from tensorflow_text.core.pybinds.pywrap_fast_wordpiece_tokenizer_model_builder 
     build_fast_wordpiece_model,
 )
 
-from evenhand.spec.manifest import MAX_TEXT_BYTES
+from evenhand.models.sentence_pieces import readable
 
 # Hugging Face gives up on a word past 100 characters, and a Korean one takes three bytes.
 MAX_WORD_BYTES = 300
@@ -21,15 +21,15 @@ class WordPieceTokenizer:
     def __init__(self, vocabulary: Sequence[str], lowercase: bool) -> None:
         self.vocabulary = list(vocabulary)
         self.lowercase = lowercase
-        self.first, self.last, self.mask = map(self.vocabulary.index, ["[CLS]", "[SEP]", "[MASK]"])
+        # MPNet's vocabulary holds both sets, and it uses the first.
+        special = ["<s>", "</s>", "<mask>"] if self.vocabulary[0] == "<s>" else ["[CLS]", "[SEP]", "[MASK]"]
+        self.first, self.last, self.mask = map(self.vocabulary.index, special)
         # Built once, because Transform traces its function nine times.
         trie = build_fast_wordpiece_model(self.vocabulary, MAX_WORD_BYTES, "##", "[UNK]", False, False)
         self._trie = np.frombuffer(trie, np.uint8)
 
     def normalise(self, texts: tf.Tensor) -> tf.Tensor:
-        texts = tf.strings.substr(texts, 0, MAX_TEXT_BYTES)
-        texts = tf.strings.unicode_transcode(texts, "UTF-8", "UTF-8", errors="ignore")
-        texts = tf.strings.regex_replace(texts, r"[\t\n\r]|[^\P{Zs} ]", " ")
+        texts = tf.strings.regex_replace(readable(texts), r"[\t\n\r]|[^\P{Zs} ]", " ")
         invisible = r"\p{Cc}\p{Cf}\p{Co}\x{FFFD}"
         if not self.lowercase:
             return text.normalize_utf8(tf.strings.regex_replace(texts, f"[{invisible}]", ""), "NFC")
