@@ -20,6 +20,12 @@ CONFIG, WEIGHTS = "config.json", "model.safetensors"
 VOCABULARY_FILES = ["vocab.txt", "vocab.json", "merges.txt", "tokenizer.json"]
 # The architectures, and how many of the first positions each leaves unused.
 UNUSED_POSITIONS = {"bert": 0, "electra": 0, "roberta": 2, "xlm-roberta": 2, "mpnet": 2}
+# The encoders that have no checkpoint, described as if they had.
+UNTRAINED: dict[str, dict[str, Any]] = {
+    "cnn": {"embedding_size": 128, "filters": 128, "spans": [1, 2, 3, 4]},
+    "bilstm": {"embedding_size": 128, "units": 96, "layers": 2},
+}
+UNTRAINED_POSITIONS = 2048
 WAY_OUT = (
     "Give the name of a BERT, RoBERTa, XLM-R, MPNet or ELECTRA checkpoint on the Hugging Face hub, "
     "or a folder that transformers' save_pretrained wrote."
@@ -32,10 +38,16 @@ class Checkpoint:
     folder: Path
     revision: str | None
     """The hub's commit; None for a folder."""
+    morphemes: tuple[tuple[str, int], ...] = ()
+    """An untrained encoder's vocabulary, once the Trainer has counted it."""
+
+    @property
+    def pretrained(self) -> bool:
+        return self.name not in UNTRAINED
 
     @cached_property
     def config(self) -> dict[str, Any]:
-        return self._json(CONFIG)
+        return self._json(CONFIG) if self.pretrained else UNTRAINED[self.name] | {"model_type": self.name}
 
     @property
     def kind(self) -> str:
@@ -48,6 +60,8 @@ class Checkpoint:
 
     @property
     def positions(self) -> int:
+        if not self.pretrained:
+            return UNTRAINED_POSITIONS
         return int(self.config["max_position_embeddings"]) - UNUSED_POSITIONS[self.kind]
 
     @cached_property
@@ -96,6 +110,8 @@ class Checkpoint:
 
 def fetch(name: str, revision: str | None = None) -> Checkpoint:
     """Downloads what the hub cache lacks, and checks that the checkpoint is one that we can run."""
+    if name in UNTRAINED:
+        return Checkpoint(name, Path(), "untrained")
     described = _having(name, revision, [CONFIG])
     try:
         kind, activation = described.kind, described.config.get("hidden_act", "gelu")

@@ -7,11 +7,23 @@ from safetensors import SafetensorError
 
 from evenhand.models.as_bert import as_bert, distance_biases
 from evenhand.models.checkpoint import WAY_OUT, Checkpoint
-from evenhand.models.encoder import Affine, Encoder, Pooling, Shape
+from evenhand.models.encoder import Affine, Encoder
+from evenhand.models.shallow import BidirectionalLSTM, Convolutions
+from evenhand.models.tokenizer import load_tokenizer
+from evenhand.models.transformer import Pooling, Shape, Transformer
 from evenhand.spec.errors import InputError
 
 
 def load_encoder(checkpoint: Checkpoint, pooling: Pooling, dropout: float = 0.0, seed: int = 0) -> Encoder:
+    if checkpoint.pretrained:
+        return load_transformer(checkpoint, pooling, dropout, seed)
+    architecture = Convolutions if checkpoint.kind == "cnn" else BidirectionalLSTM
+    return architecture(checkpoint.config, len(load_tokenizer(checkpoint).vocabulary), dropout, seed)
+
+
+def load_transformer(
+    checkpoint: Checkpoint, pooling: Pooling, dropout: float = 0.0, seed: int = 0
+) -> Transformer:
     import keras_hub  # Seconds to import, and only needed here.
 
     try:
@@ -30,7 +42,7 @@ def load_encoder(checkpoint: Checkpoint, pooling: Pooling, dropout: float = 0.0,
         inner_width=backbone.intermediate_dim,
         epsilon=checkpoint.config.get("layer_norm_eps", 1e-12),
     )
-    encoder = Encoder(shape, pooling, dropout, seed, distance_biases(checkpoint))
+    encoder = Transformer(shape, pooling, dropout, seed, distance_biases(checkpoint))
     encoder.tokens.assign(backbone.token_embedding.embeddings)
     encoder.positions.assign(backbone.position_embedding.position_embeddings)
     encoder.segments.assign(backbone.segment_embedding.embeddings)

@@ -9,12 +9,13 @@ import tensorflow as tf
 from evenhand.models import kernels
 from evenhand.models.checkpoint import Checkpoint
 from evenhand.models.dataset import Dataset
-from evenhand.models.encoder import Affine, Encoder, Pass
+from evenhand.models.encoder import Affine
 from evenhand.models.losses import cross_entropy
 from evenhand.models.optimizer import AdamW
 from evenhand.models.schedule import Batch
 from evenhand.models.sentence_pairs import SentencePairs
 from evenhand.models.training import fastest_precision, finite
+from evenhand.models.transformer import Pass, Transformer
 from evenhand.spec.training import Training
 
 BATCH = {
@@ -30,7 +31,7 @@ BATCH = {
 class Pretraining(keras.layers.Layer):  # type: ignore[misc]
     """An encoder, with its pooler, under the checkpoint's own heads. KerasHub would give random ones."""
 
-    def __init__(self, encoder: Encoder, checkpoint: Checkpoint) -> None:
+    def __init__(self, encoder: Transformer, checkpoint: Checkpoint) -> None:
         super().__init__(name="pretraining")
         width = encoder.shape.width
         self.encoder = encoder

@@ -4,15 +4,18 @@ from functools import cache
 
 from evenhand.models.byte_pairs import BytePairTokenizer
 from evenhand.models.checkpoint import Checkpoint
+from evenhand.models.morphemes import MorphemeTokenizer
 from evenhand.models.sentence_pieces import UnigramTokenizer
 from evenhand.models.word_pieces import WordPieceTokenizer
 
-Tokenizer = WordPieceTokenizer | BytePairTokenizer | UnigramTokenizer
+Tokenizer = WordPieceTokenizer | BytePairTokenizer | UnigramTokenizer | MorphemeTokenizer
 
 
 @cache
 def load_tokenizer(checkpoint: Checkpoint) -> Tokenizer:
     """The architecture does not say which: KLUE-RoBERTa has BERT's, and multilingual MiniLM has XLM-R's."""
+    if not checkpoint.pretrained:
+        return MorphemeTokenizer(dict(checkpoint.morphemes))
     model = checkpoint.tokenizer["model"]
     if "unk_id" in model:
         return UnigramTokenizer(checkpoint.tokenizer)

@@ -12,7 +12,7 @@ from evenhand.corpus.splits import Hashes, among, text_hashes
 from evenhand.models.checkpoint import Checkpoint
 from evenhand.models.dataset import Dataset, Targets, spool_tokens
 from evenhand.models.encoder import Encoder
-from evenhand.models.pretrained import load_encoder
+from evenhand.models.pretrained import load_transformer
 from evenhand.models.pretraining import Pretraining, PretrainingStep
 from evenhand.models.schedule import Schedule
 from evenhand.models.sentence_pairs import SentencePairs
@@ -59,7 +59,7 @@ def adapt(
 
     every_row = Targets(np.zeros((len(wanted), 1), np.float32), np.ones(len(wanted), np.float32))
     dataset = Dataset(tokens, bounds, tokenizer.first, tokenizer.last, {"text": every_row})
-    model = Pretraining(load_encoder(checkpoint, "cls", settings.dropout), checkpoint)
+    model = Pretraining(load_transformer(checkpoint, "cls", settings.dropout), checkpoint)
     notes = [
         f'"{checkpoint.name}" has no {head} head, so adaptation starts a fresh one.'
         for head in model.fresh_heads

@@ -3,7 +3,7 @@ import pytest
 
 from evenhand.models.classifier import Classifier
 from evenhand.models.dataset import Dataset, Targets
-from evenhand.models.encoder import Encoder, Shape
+from evenhand.models.transformer import Shape, Transformer
 
 TASKS = {"toxicity": ["toxicity"], "religion": ["muslim", "jewish"]}
 
@@ -13,7 +13,7 @@ def make_model():
     """A random BERT of one narrow layer, under two heads."""
 
     def make(pooling="mean", dropout=0.0):
-        encoder, random = Encoder(Shape(40, 64, 1, 2, 16, 32), pooling, dropout), np.random.default_rng(0)
+        encoder, random = Transformer(Shape(40, 64, 1, 2, 16, 32), pooling, dropout), np.random.default_rng(0)
         for weight in encoder.trainable_weights:
             is_gain = weight.ndim == 1 and weight.name == "scale"
             weight.assign(random.normal(is_gain, 0.2, weight.shape))
