@@ -52,7 +52,7 @@ def train(step: Update, dataset: Dataset, schedule: Schedule, folder: Path) -> l
     losses = np.full((schedule.steps, len(step.tasks)), np.nan, np.float32)
     done, saved_losses = tf.Variable(0, dtype=tf.int64), tf.Variable(losses)
     averaged = schedule.averaged_steps()
-    weights = [variable for variable in step.state if variable.trainable]
+    weights = [variable for variable in step.state if variable.trainable and len(averaged) > 1]
     sums = [tf.Variable(tf.zeros_like(weight)) for weight in weights]
     state = {"sums": sums, "weights": step.state, "done": done, "losses": saved_losses}
     checkpoints = tf.train.CheckpointManager(
