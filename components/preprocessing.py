@@ -9,6 +9,7 @@ import pyarrow as pa
 import tensorflow as tf
 
 from evenhand.components.records import STRINGS, parse_split
+from evenhand.corpus.classes import toxic_labels
 from evenhand.corpus.terms import mentions, swaps
 from evenhand.models.balance import independence_weights
 from evenhand.models.checkpoint import fetch
@@ -32,7 +33,7 @@ def preprocessing_fn(inputs: dict[str, Any], custom_config: dict[str, Any]) -> d
     for name, task in recipe.tasks.items():
         labels = tf.concat([shares(label_column(output)) for output in task.outputs(name)], 1)
         trains = labels >= TRUE_FROM if task.rows == "mentioning" else ~tf.math.is_nan(labels)
-        outputs[f"labels.{name}"] = tf.ensure_shape(labels, [None, len(task.columns)])
+        outputs[f"labels.{name}"] = tf.ensure_shape(labels, [None, len(task.outputs(name))])
         outputs[f"mask.{name}"] = tf.cast(tf.reduce_any(trains, 1), tf.float32)
     for column in map(identity_column, recipe.data.identities):
         outputs[column] = shares(column)[:, 0]
@@ -42,7 +43,7 @@ def preprocessing_fn(inputs: dict[str, Any], custom_config: dict[str, Any]) -> d
 def read_dataset(transformed: Any, recipe: Recipe, tokenizer: Tokenizer, spool: Path) -> Dataset:
     """The training split. Its tokens go to the file `spool`, so memory holds only the labels."""
     identities = list(map(identity_column, recipe.data.identities))
-    widths = {f"labels.{name}": [len(task.columns)] for name, task in recipe.tasks.items()}
+    widths = {f"labels.{name}": [len(task.outputs(name))] for name, task in recipe.tasks.items()}
     widths |= {name: [] for name in ["weight", *(f"mask.{task}" for task in recipe.tasks), *identities]}
     features = {name: tf.io.FixedLenFeature(shape, tf.float32) for name, shape in widths.items()}
     batches = list(parse_split(transformed, "train", features))
@@ -51,11 +52,12 @@ def read_dataset(transformed: Any, recipe: Recipe, tokenizer: Tokenizer, spool: 
         task: Targets(columns[f"labels.{task}"], columns[f"mask.{task}"])
         for task in sorted(recipe.tasks, key=lambda task: task != recipe.main)
     }
-    if recipe.train.balance_identities and identities:
+    if recipe.train.balance_identities and identities and recipe.main_score:
         # Nobody has marked the identities in the Augmenter's rows, so those keep their weight.
         main, real = targets[recipe.main], columns["weight"] > 0
         named = np.stack([columns[name][real] for name in identities], 1)
-        main.weights[real] *= independence_weights(main.labels[real, 0], named)
+        labels = zip(map(label_column, recipe.main_task.outputs(recipe.main)), main.labels.T, strict=True)
+        main.weights[real] *= independence_weights(toxic_labels(dict(labels), recipe)[real], named)
     ragged = {"tokens": tf.io.RaggedFeature(tf.int64, "tokens$ragged_values")}  # Transform's name for it.
     tokens, bounds = spool_tokens(
         (batch["tokens"] for batch in parse_split(transformed, "train", ragged)), spool

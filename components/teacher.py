@@ -15,7 +15,10 @@ from evenhand.components.records import split_batches, write_training_split
 from evenhand.components.trainer import saved_model
 from evenhand.serving import Scorer
 from evenhand.spec.data import label_column
+from evenhand.spec.errors import InputError
+from evenhand.spec.manifest import Manifest
 from evenhand.spec.recipe import Recipe
+from evenhand.spec.task import class_output
 
 log = logging.getLogger("evenhand")
 
@@ -26,6 +29,20 @@ def vote(labels: Floats, votes: Floats, scores: Floats, label_votes: float) -> t
     """The running mean, and the votes behind it. `votes` is NaN before a row's first teacher."""
     votes = np.where(np.isnan(votes), np.where(np.isnan(labels), 0, label_votes), votes).astype(np.float32)
     return ((np.nan_to_num(labels) * votes + scores) / (votes + 1)).astype(np.float32), votes + 1
+
+
+def taught_outputs(recipe: Recipe, teacher: Manifest) -> list[str]:
+    """A distribution is taught whole, so only by a teacher that has the same classes."""
+    taught = []
+    for name, task in recipe.tasks.items():
+        theirs = teacher.choices[name].classes if name in teacher.choices else []
+        if not task.classes or {class_output(name, each) for each in theirs} == set(task.outputs(name)):
+            taught += [output for output in task.outputs(name) if output in teacher.scores]
+    if recipe.main_task.outputs(recipe.main)[0] not in taught:
+        raise InputError(
+            f"A teacher's \"{recipe.main}\" has other classes than the recipe's. Name one that has the same."
+        )
+    return taught
 
 
 @component  # type: ignore[untyped-decorator]
@@ -45,12 +62,13 @@ def Teacher(
     tallies = [f"votes.{output}" for output in outputs]
 
     def batches(scorer: Scorer) -> Iterator[pa.RecordBatch]:
+        teaches = taught_outputs(told, scorer.manifest)
         done, total = 0, sum(map(len, split_batches(rows, "train", told)))
         for batch in split_batches(rows, "train", told, tallies):
             scores = scorer.predict(batch["text"].to_pylist())
             columns = dict(zip(batch.schema.names, batch.columns, strict=True))
             for output, tally in zip(outputs, tallies, strict=True):
-                if output in scorer.manifest.outputs:
+                if output in teaches:
                     label = label_column(output)
                     before = columns[label].to_numpy(), columns[tally].to_numpy()
                     columns[label], columns[tally] = vote(*before, scores[output], label_votes)

@@ -4,7 +4,7 @@ import json
 import math
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -69,10 +69,12 @@ def as_numbers(
     low: float = 0.0,
     high: float = 1.0,
     hint: str = "",
+    choices: Sequence[str] = (),
 ) -> NDArray[np.float64]:
     """The cells as numbers, NaN where empty. `first_row` numbers the first cell, or is `Piece.numbers`.
 
     `hint` is the way out that an error offers: a sentence, or a clause to follow "Fix the cell, ".
+    With `choices`, the names that an error lists, a cell that is not empty must be among the `values`.
     """
     if not values:
         with suppress(pa.ArrowException):
@@ -87,7 +89,9 @@ def as_numbers(
     numbers = []
     for code, cell in enumerate(encoded.dictionary.to_pylist()):
         value = meanings.get(value_key(cell), number(cell)) if meanings else number(cell)
-        if value is None or value < low or value > high or math.isinf(value):
+        if choices and value_key(cell) not in meanings and (value is None or not math.isnan(value)):
+            expected = f"one of {', '.join(choices)}"
+        elif value is None or value < low or value > high or math.isinf(value):
             expected = "a number"
             if math.isfinite(low):
                 expected += f" from {low:g} to {high:g}" if math.isfinite(high) else f" of at least {low:g}"

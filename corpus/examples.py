@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from evenhand.corpus import splits, terms
+from evenhand.corpus.classes import toxic_labels
 from evenhand.corpus.decisions import NO_DECISIONS, latest_decisions
 from evenhand.corpus.layout import INCUMBENT, UNNAMED, WEIGHT, Layout, Rows, has_text, wanted_numbers
 from evenhand.corpus.summary import Summary, Tally
@@ -69,9 +70,9 @@ class Examples:
         if any(layout.time for layout in self._layouts):
             decisions = latest_decisions(self._rows, self._numbers, self._given_labels)
         named = self._named_splits()
-        tally = Tally(self.schema, self._outputs, recipe.main)
+        tally = Tally(self.schema, self._outputs, recipe.main_task.outputs(recipe.main))
         for rows in self._rows():
-            tally.positives += int((rows.numbers[label_column(recipe.main)] >= TRUE_FROM).sum())
+            tally.positives += int((toxic_labels(rows.numbers, recipe) >= TRUE_FROM).sum())
             reasons = {
                 "rows replaced by a later decision": decisions.apply(rows, start=tally.rows),
                 "rows dropped for having no text": ~has_text(rows.texts),
@@ -142,7 +143,8 @@ class Examples:
 
     def _check_classes(self) -> None:
         summary, main, place = self.summary, self._recipe.main, self._table.name
-        column = self._recipe.tasks[main].columns[0]
+        task = self._recipe.main_task
+        column = task.columns[0]
         if not summary.rows:
             raise InputError(f"{place}: it has a header and no rows. Add a row for each labelled comment.")
         if not any(summary.splits.values()):
@@ -150,6 +152,14 @@ class Examples:
                 f'{place}: none of its {summary.rows:,} rows has both a text and a label in "{column}". '
                 f"Check data.text and tasks.{main} in the recipe."
             )
+        if task.classes:
+            for name, output in zip(task.classes, task.outputs(main), strict=True):
+                if not summary.classes[output][1]:
+                    raise InputError(
+                        f'{place}: no row of the training split has the class "{name}", so a model cannot '
+                        f"learn it. Add some, or take it out of tasks.{main}.classes."
+                    )
+            return
         negatives, positives = summary.classes[main]
         if not (negatives and positives):
             raise InputError(

@@ -1,6 +1,6 @@
 """Where one file keeps what a recipe asks for, and its cells read as such."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from evenhand.corpus import limits, splits
 from evenhand.corpus.cells import as_ids, as_numbers, as_text, shown
+from evenhand.corpus.classes import as_distribution, class_values
 from evenhand.corpus.header import key
 from evenhand.corpus.source import Piece
 from evenhand.corpus.table import Table
@@ -17,6 +18,7 @@ from evenhand.corpus.typed import JsonLines
 from evenhand.spec.data import FEEDBACK_KEYS, identity_column, label_column
 from evenhand.spec.errors import InputError
 from evenhand.spec.recipe import Recipe
+from evenhand.spec.task import Task
 
 WEIGHT, INCUMBENT = "weight", "incumbent"
 UNNAMED = -1
@@ -37,6 +39,7 @@ class Wanted:
     hint: str = ""
     low: float = 0.0
     high: float = 1.0
+    choices: Sequence[str] = ()
 
 
 @dataclass
@@ -50,15 +53,27 @@ class Rows:
     piece: Piece
 
 
+def _wanted_labels(name: str, task: Task) -> list[Wanted]:
+    outputs, hint = task.outputs(name), f"or map it under tasks.{name}.values"
+    if task.classes and len(task.columns) == 1:
+        return [
+            Wanted(task.columns[0], output, values, hint, choices=task.classes)
+            for output, values in zip(outputs, class_values(name, task), strict=True)
+        ]
+    shares = {cell: share for cell, share in task.values.items() if not isinstance(share, str)}
+    return [
+        Wanted(column, output, shares, hint, high=np.inf if task.classes else 1)
+        for output, column in zip(outputs, task.columns, strict=True)
+    ]
+
+
 def wanted_numbers(recipe: Recipe) -> dict[str, Wanted]:
     """The columns of numbers to read from the file, by their names in the table of examples."""
     data, wanted = recipe.data, {}
     from_columns = data.identities_from == "columns"
     for name, task in recipe.tasks.items():
         if from_columns or not task.identity:
-            hint = f"or map it under tasks.{name}.values"
-            for output, column in zip(task.outputs(name), task.columns, strict=True):
-                wanted[label_column(output)] = Wanted(column, output, task.values, hint)
+            wanted |= zip(map(label_column, task.outputs(name)), _wanted_labels(name, task), strict=True)
     if from_columns:
         wanted |= {identity_column(name): Wanted(name) for name in data.identities}
     if data.weight:
@@ -95,8 +110,12 @@ class Layout:
         self.wanted = wanted_numbers(recipe)
         self.found = {name: self._first(want.column, want.output) for name, want in self.wanted.items()}
         self.values = {name: self._values(name) for name in self.wanted}
-        if not (self.found[label_column(recipe.main)] or self.is_feedback):
-            file.find(recipe.tasks[recipe.main].columns[0])
+        self.distributions = [
+            list(map(label_column, task.outputs(name))) for name, task in recipe.tasks.items() if task.classes
+        ]
+        for label in map(label_column, recipe.main_task.outputs(recipe.main)):
+            if not (self.found[label] or self.is_feedback):
+                file.find(self.wanted[label].column)
         named = [(data.id, self.id), (data.time, self.time), (data.split, self.split)]
         named += [(want.column, self.found[name]) for name, want in self.wanted.items()]
         self.missing = list(dict.fromkeys(name for name, found in named if name and not found))
@@ -120,6 +139,9 @@ class Layout:
             ids = as_ids(self._text(piece, self.id))
             times = pc.utf8_trim_whitespace(self._text(piece, self.time))
             numbers = {name: self._numbers(piece, name) for name in self.wanted}
+            for labels in self.distributions:
+                shares = as_distribution(np.stack([numbers[name] for name in labels], axis=1))
+                numbers |= zip(labels, shares.T, strict=True)
             yield Rows(ids, times, texts, self._splits(piece, texts), numbers, piece)
 
     @staticmethod
@@ -139,6 +161,7 @@ class Layout:
             low=want.low,
             high=want.high,
             hint=want.hint,
+            choices=want.choices if self.values[name] else (),
         ).astype(np.float32)
 
     def _splits(self, piece: Piece, texts: pa.Array) -> NDArray[np.int8]:

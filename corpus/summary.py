@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
+from evenhand.corpus.classes import UNKNOWN, label_shares, true_classes
 from evenhand.corpus.splits import TRAIN, Hashes, among
 from evenhand.spec.data import SPLITS, TRUE_FROM, label_column
 
@@ -17,7 +18,7 @@ class Summary(BaseModel):
     rows: int
     """Rows of the input, those that were dropped included."""
     positives: int
-    """Rows of the input whose main label is true."""
+    """Rows of the input whose main label is true, or one of the toxic classes."""
     splits: dict[str, int]
     """Examples in each split."""
     classes: dict[str, tuple[int, int]]
@@ -30,7 +31,7 @@ class Summary(BaseModel):
 class Tally:
     """Keeps 10 bytes for each example, and no text."""
 
-    def __init__(self, schema: pa.Schema, outputs: list[str], main: str) -> None:
+    def __init__(self, schema: pa.Schema, outputs: list[str], main: list[str]) -> None:
         self.main = main
         self.rows = self.positives = 0
         self.dropped: Counter[str] = Counter()
@@ -46,8 +47,7 @@ class Tally:
             labels = batch[label_column(output)].to_numpy(zero_copy_only=False)
             true, false = labels >= TRUE_FROM, labels < TRUE_FROM
             counts += (false[splits == TRAIN].sum(), true[splits == TRAIN].sum())
-            if output == self.main:
-                self._verdicts.append(true.astype(np.int8) - false)
+        self._verdicts.append(true_classes(label_shares(batch, self.main)).astype(np.int8))
         self._hashes.append(hashes)
         self._splits.append(splits)
         for name, (content, lengths) in self._digests.items():
@@ -63,11 +63,11 @@ class Tally:
     def summary(self, place: str, notes: list[str]) -> Summary:
         hashes, splits = np.concatenate(self._hashes), np.concatenate(self._splits)
         verdicts = np.concatenate(self._verdicts)
+        by_class = [np.unique(hashes[verdicts == each]) for each in np.unique(verdicts[verdicts != UNKNOWN])]
+        _, labels_given = np.unique(np.concatenate([hashes[:0], *by_class]), return_counts=True)
         counts = {
             **self.dropped,
-            "comments that appear with conflicting labels, all kept": len(
-                np.intersect1d(hashes[verdicts > 0], hashes[verdicts < 0])
-            ),
+            "comments that appear with conflicting labels, all kept": int((labels_given > 1).sum()),
             "training rows whose text the split column also puts in validation or test": int(
                 among(hashes[splits == TRAIN], self.held_out()).sum()
             ),

@@ -9,11 +9,13 @@ from typing import Any
 
 import numpy as np
 
+from evenhand.corpus.classes import UNKNOWN
 from evenhand.fairness import gate
 from evenhand.fairness.comparison import Comparison
 from evenhand.fairness.evidence import Contender, Context, Rows, Sample, floats
 from evenhand.fairness.intervals import estimate, resamples_for
-from evenhand.fairness.metrics import Key, describe, nest
+from evenhand.fairness.keys import Key, nest
+from evenhand.fairness.metrics import describe, describe_tasks
 from evenhand.fairness.probes import probe
 from evenhand.fairness.verdict import Verdict
 from evenhand.spec.manifest import Manifest
@@ -78,7 +80,7 @@ def _notes(rows: Rows, metrics: Mapping[str, Any], live_prevalence: float | None
         if left_out := metrics["evidence"][count]:
             notes.append(f"Rows left out for having {lack}: {left_out:,}.")
     baseline = metrics["baseline"]
-    if baseline and baseline["rows"] < metrics["evidence"]["rows"]:
+    if baseline and 0 < baseline["rows"] < metrics["evidence"]["rows"]:
         notes.append(
             f"The comparison with {baseline['name']} uses the {baseline['rows']:,} rows that both scored."
         )
@@ -86,6 +88,11 @@ def _notes(rows: Rows, metrics: Mapping[str, Any], live_prevalence: float | None
 
 
 def _left_out(rows: Rows, candidate: Contender, sample: Sample) -> dict[str, int]:
+    if sample.classes and not sample.scored:
+        unknown = int((rows.classes[sample.classes.task].true == UNKNOWN).sum())
+        counted = len(sample.classes.true)
+        weightless = len(sample.kept) - counted - unknown
+        return {"rows": counted, "unlabelled": unknown, "unscored": 0, "weightless": weightless}
     unlabelled = np.isnan(floats(rows.labels))
     unscored = ~unlabelled & ~np.isfinite(floats(candidate.scores))
     return {
@@ -93,6 +100,13 @@ def _left_out(rows: Rows, candidate: Contender, sample: Sample) -> dict[str, int
         "unscored": int(unscored.sum()),
         "weightless": int((~sample.kept & ~unlabelled & ~unscored).sum()),
     }
+
+
+def _alike(one: Contender, other: Contender) -> bool:
+    answers = [
+        [model.scores, *(each.confidence for each in model.decided.values())] for model in (one, other)
+    ]
+    return np.array_equal(*map(floats, answers), equal_nan=True)
 
 
 def assess(
@@ -126,7 +140,7 @@ def assess(
         return Comparison(shared, candidate, other, paired, estimate(shared, other, cutoffs))
 
     against_baseline = compare(baseline) if baseline else None
-    if best and baseline and np.array_equal(floats(best.scores), floats(baseline.scores), equal_nan=True):
+    if best and baseline and _alike(best, baseline):
         best = None
     against_best = compare(best) if best else None
     probes = (
@@ -135,12 +149,13 @@ def assess(
 
     values = {key: found.value for key, found in ours.items()}
     metrics = describe(sample, values, candidate.thresholds.flag)
+    metrics |= describe_tasks(rows, candidate.decided, live_prevalence)
     metrics["evidence"] |= _left_out(rows, candidate, sample)
     metrics |= {
         "model": candidate.name,
         "thresholds": candidate.thresholds.model_dump(),
         "data": {"rows": len(sample.kept), "positives": sample.counts()[0], **context.data},
-        "resamples": resamples_for(len(sample.toxic)),
+        "resamples": resamples_for(metrics["evidence"]["rows"]),
         "intervals": nest({key: found.interval for key, found in ours.items()}),
         "baseline": against_baseline.describe() if against_baseline else None,
         "best": against_best.describe() if against_best else None,
@@ -164,7 +179,7 @@ def assess(
             checks += check_examples(policy.examples, candidate)
         verdict = Verdict(
             checks=checks,
-            caveats=gate.caveats(sample),
+            caveats=[*gate.uncompared(against_baseline), *gate.caveats(sample)],
             baseline=baseline.name if baseline else None,
             policy=policy,
             provenance=dict(context.provenance),

@@ -1,13 +1,13 @@
 """Two models on the same rows and the same resamples."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from evenhand.fairness.evidence import Contender, Floats, Sample, floats
 from evenhand.fairness.intervals import Estimate, Estimates
-from evenhand.fairness.metrics import Key, nest, plain
+from evenhand.fairness.keys import Key, nest, plain
 
 
 def matching_threshold(scores: Floats, weights: Floats, flag_rate: float) -> float:
@@ -27,6 +27,15 @@ class Comparison:
     baseline: Contender
     ours: Estimates
     theirs: Estimates
+
+    @property
+    def blind_to(self) -> Literal["classes", "toxicity"] | None:
+        """The half of a multi-class candidate that the baseline lacks, if it has the other half."""
+        if self.sample.classes is None or not self.sample.scored:
+            return None
+        decides = self.sample.classes.task in self.baseline.decided
+        scores = bool(np.isfinite(floats(self.baseline.scores)).any())
+        return None if decides == scores else "toxicity" if decides else "classes"
 
     def change(self, key: Key) -> Estimate:
         return self.ours[key] - self.theirs[key]

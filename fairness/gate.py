@@ -1,7 +1,7 @@
 """The policy's checks. Each is written so that a NaN fails it."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -10,21 +10,37 @@ import numpy as np
 from evenhand.fairness.comparison import Comparison
 from evenhand.fairness.evidence import Contender, Sample, floats
 from evenhand.fairness.glossary import phrase
-from evenhand.fairness.metrics import Key
+from evenhand.fairness.keys import Key
 from evenhand.fairness.verdict import Check
-from evenhand.spec.policy import BIAS_AUCS, EACH_IDENTITY, ERRORS, GAPS, Policy, split_key
+from evenhand.spec.policy import (
+    BIAS_AUCS,
+    EACH_CLASS,
+    EACH_IDENTITY,
+    ERRORS,
+    GAPS,
+    ONE_CLASS,
+    OVER_CLASSES,
+    Policy,
+    split_key,
+)
 
 ACROSS_IDENTITIES = ("final_score", *BIAS_AUCS, "worst_group_accuracy")
 
 
-def _limits(limits: Mapping[str, float], assessed: Sequence[str]) -> dict[Key, float]:
-    """A limit for each metric. One that names an identity overrides the one for each identity."""
+def _limits(limits: Mapping[str, float], sample: Sample) -> dict[Key, float]:
+    """A limit for each metric. One that names an identity or a class overrides the one for each."""
     each: dict[Key, float] = {}
     named: dict[Key, float] = {}
     for key, limit in limits.items():
         identity, metric = split_key(key)
+        category, class_metric = split_key(key, ONE_CLASS)
         if metric.startswith(EACH_IDENTITY):
-            each |= {Key(metric.removeprefix(EACH_IDENTITY), name): limit for name in assessed}
+            each |= {Key(metric.removeprefix(EACH_IDENTITY), name): limit for name in sample.assessed()}
+        elif metric.startswith(EACH_CLASS):
+            names = sample.classes.names if sample.classes else ["*"]
+            each |= {Key(metric.removeprefix(EACH_CLASS), category=name): limit for name in names}
+        elif category is not None:
+            named[Key(class_metric, category=category)] = limit
         else:
             named[Key(metric, identity)] = limit
     return dict(sorted((each | named).items(), key=lambda item: item[0].identity or ""))
@@ -36,8 +52,19 @@ def _shortfall(sample: Sample, identity: str | None) -> str | None:
     return sample.shortfall(identity)
 
 
+def _of_classes(sample: Sample, key: Key) -> bool:
+    """A binary task has a macro F1 too."""
+    if key.metric == "macro_f1":
+        return sample.classes is not None
+    return key.category is not None or key.metric in OVER_CLASSES
+
+
+def _lacking(sample: Sample, key: Key) -> str | None:
+    return sample.class_shortfall() if _of_classes(sample, key) else _shortfall(sample, key.identity)
+
+
 def _unmeasured(name: str, key: Key, sample: Sample) -> Check:
-    why = _shortfall(sample, key.identity)
+    why = _lacking(sample, key)
     if why is None and key.metric in ACROSS_IDENTITIES and not sample.assessed():
         why = "no identity was assessed"
     sentence = (
@@ -57,11 +84,18 @@ def preconditions(
         yield Check(name="policy", passed=False, sentence=sentence)
 
     scores = floats(candidate.scores)
+    if sample.classes:
+        why = sample.class_shortfall()
+        counts = ", ".join(f"{count:,} {name}" for name, count in sample.classes.counts().items())
+        sentence = f"Too little evidence in the test split: {why}." if why else f"Enough evidence: {counts}."
+        yield Check(name="evidence.classes", passed=why is None, sentence=sentence)
+        if not sample.scored and (decided := candidate.decided.get(sample.classes.task)):
+            scores = floats(decided.confidence)
     broken = np.count_nonzero(~np.isfinite(scores))
     sentence = f"{broken:,} of the model's {len(scores):,} scores are NaN or infinite."
     yield Check(name="scores", passed=not broken, sentence=sentence)
 
-    for identity in [None, *dict.fromkeys(policy.required)]:
+    for identity in [*[None] * sample.scored, *dict.fromkeys(policy.required)]:
         subject = "in the test split" if identity is None else f"for {identity}"
         if why := _shortfall(sample, identity):
             sentence = f"Too little evidence {subject}: {why}."
@@ -82,7 +116,7 @@ def preconditions(
 def bounds(policy: Policy, sample: Sample, values: Mapping[Key, float]) -> Iterator[Check]:
     """Floors and ceilings, on the point estimates."""
     for kind, limits in ("floor", policy.floors), ("ceiling", policy.ceilings):
-        for key, limit in _limits(limits, sample.assessed()).items():
+        for key, limit in _limits(limits, sample).items():
             value = values.get(key, math.nan)
             if math.isnan(value) or (key.identity is not None and _shortfall(sample, key.identity)):
                 yield _unmeasured(f"{kind}.{key}", key, sample)
@@ -110,7 +144,7 @@ class Tolerance:
     def check(self, errors: float) -> Check:
         """Fails if the change is past the margin by more than so many standard errors."""
         key, comparison = self.key, self.comparison
-        if key not in comparison.ours or _shortfall(comparison.sample, key.identity):
+        if key not in comparison.ours or _lacking(comparison.sample, key):
             return _unmeasured(self.name, key, comparison.sample)
         change = comparison.change(key)
         noise = errors * change.error
@@ -127,10 +161,13 @@ class Tolerance:
 
 
 def _losses(
-    kind: str, policy: Policy, assessed: list[str], against: Comparison, scale: float
+    kind: str, policy: Policy, sample: Sample, against: Comparison, scale: float
 ) -> Iterator[Tolerance]:
-    for key, margin in _limits(policy.margins, assessed).items():
-        if assessed or key.identity is not None or key.metric not in ACROSS_IDENTITIES:
+    blind_to = against.blind_to
+    for key, margin in _limits(policy.margins, sample).items():
+        if blind_to == ("classes" if _of_classes(sample, key) else "toxicity"):
+            continue
+        if sample.assessed() or key.identity is not None or key.metric not in ACROSS_IDENTITIES:
             worse = 1 if key.metric in ERRORS else -1
             yield Tolerance(f"{kind}.{key}", against, key, margin * scale, (worse,))
 
@@ -153,19 +190,27 @@ def comparisons(
     tolerances: list[Tolerance] = []
     if baseline is not None:
         tolerances += [
-            *_losses("regression", policy, assessed, baseline, 1),
+            *_losses("regression", policy, sample, baseline, 1),
             *_jumps(policy, assessed, baseline),
         ]
     if best is not None:
-        tolerances += _losses("creep", policy, assessed, best, policy.creep)
+        tolerances += _losses("creep", policy, sample, best, policy.creep)
     tails = sum(len(tolerance.directions) for tolerance in tolerances)
     return [
         tolerance.check(NormalDist().inv_cdf(1 - policy.false_alarms / tails)) for tolerance in tolerances
     ]
 
 
+def uncompared(comparison: Comparison | None) -> list[str]:
+    if comparison is None or comparison.blind_to is None:
+        return []
+    return [f"Not compared with {comparison.baseline.name}, which has none: the {comparison.blind_to}."]
+
+
 def caveats(sample: Sample) -> list[str]:
     """The identities that no check could look at."""
+    if not sample.scored:
+        return ["The main task names no toxic classes: fairness not assessed."]
     found = [
         f"{name} was not assessed: {why}." for name in sample.mentions if (why := sample.shortfall(name))
     ]

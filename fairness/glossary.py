@@ -1,6 +1,6 @@
 """Each metric's name in a sentence, and its meaning in a line."""
 
-from evenhand.fairness.metrics import Key
+from evenhand.fairness.keys import Key
 from evenhand.spec.policy import BIAS_AUCS
 
 GLOSSARY = {
@@ -31,7 +31,10 @@ GLOSSARY = {
     "precision": ("precision", "The share of flagged comments that are toxic."),
     "recall": ("recall", "The share of toxic comments that are flagged."),
     "f1": ("F1", "The harmonic mean of precision and recall."),
-    "macro_f1": ("macro F1", "The mean of the toxic and the harmless class's F1."),
+    "macro_f1": ("macro F1", "The mean of the classes' F1, in which a rare class counts as much as any."),
+    "macro_precision": ("macro precision", "The mean, over the classes, of the decisions that are right."),
+    "macro_recall": ("macro recall", "The mean, over the classes, of the comments that are found."),
+    "accuracy": ("accuracy", "The share of comments that are given their own class."),
     "false_positive_rate": ("false-positive rate", "The share of harmless comments that are flagged."),
     "false_negative_rate": ("false-negative rate", "The share of toxic comments that are missed."),
     "flag_rate": ("flag rate", "The share of all comments that are flagged."),
@@ -67,6 +70,8 @@ def phrase(key: Key) -> str:
     name = GLOSSARY[key.metric][0]
     if key.identity is not None:
         name += f" for {key.identity}"
+    elif key.category is not None:
+        name += f" of the class {key.category}"
     elif key.metric in BIAS_AUCS:
         name = f"power mean of the {name}s"
     return name if key.cutoff is None else f"{name} at the cut-off {key.cutoff:g}"

@@ -1,13 +1,16 @@
 """The bootstrap. A resample is a weight for each row, so nothing is copied or sorted again."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
+from evenhand.fairness.classes import measure_classes
 from evenhand.fairness.evidence import Contender, Floats, Sample, floats
-from evenhand.fairness.metrics import Key, measure
+from evenhand.fairness.keys import Key
+from evenhand.fairness.metrics import measure
 from evenhand.fairness.ranking import Ranking
 
 BLOCK_WEIGHTS = 2**18  # few enough to stay in the cache, and enough to hide Python's own cost
@@ -72,12 +75,22 @@ def estimate(
 ) -> Estimates:
     """Every metric of a model. Two models' estimates on one sample are paired: subtract them."""
     ranking = Ranking(sample, floats(model.scores)[sample.kept])
-    threshold = model.thresholds.flag
-    point = measure(ranking, sample.weights[None], threshold, cutoffs)
-    blocks = [
-        measure(ranking, weights, threshold, cutoffs)
-        for weights in resampled_weights(sample.weights, resamples or resamples_for(len(sample.toxic)), seed)
-    ]
+    measured = partial(measure, ranking, threshold=model.thresholds.flag, cutoffs=cutoffs)
+    estimates = _bootstrap(measured, sample.weights, resamples, seed)
+    if classes := sample.classes:
+        decided = model.decided.get(classes.task)
+        places = classes.places(decided) if decided else classes.true
+        # A model without these classes has no rows that count, so each of its figures is undefined.
+        weights = classes.weights * bool(decided)
+        estimates |= _bootstrap(partial(measure_classes, classes, places), weights, resamples, seed)
+    return estimates
+
+
+def _bootstrap(
+    measured: Callable[[Floats], dict[Key, Floats]], weights: Floats, resamples: int | None, seed: int
+) -> Estimates:
+    point = measured(weights[None])
+    blocks = list(map(measured, resampled_weights(weights, resamples or resamples_for(len(weights)), seed)))
     estimates = {}
     for key, (value,) in point.items():
         draws = np.concatenate([block[key] for block in blocks])

@@ -1,27 +1,20 @@
 """The metrics, defined once for point estimates and resamples alike. An undefined one is NaN."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from evenhand.fairness.evidence import Floats, Rows, Sample, floats
+from evenhand.fairness.classes import describe_classes
+from evenhand.fairness.evidence import ClassSample, Decided, Floats, Rows, Sample, floats
+from evenhand.fairness.keys import Key, nest, plain
 from evenhand.fairness.ranking import Ranking, Weighed
-from evenhand.spec.policy import BIAS_AUCS, ONE_IDENTITY, Evidence
+from evenhand.spec.policy import BIAS_AUCS, Evidence
+
+__all__ = ["Key", "describe", "describe_tasks", "measure", "plain", "point_metrics", "power_mean"]
 
 POWER = -5
-
-
-class Key(NamedTuple):
-    """A metric, overall or of one identity, at the model's own threshold or at a fixed cut-off."""
-
-    metric: str
-    identity: str | None = None
-    cutoff: float | None = None
-
-    def __str__(self) -> str:
-        return self.metric if self.identity is None else f"{ONE_IDENTITY}{self.identity}.{self.metric}"
 
 
 def power_mean(values: Sequence[Floats]) -> Floats:
@@ -119,21 +112,6 @@ def measure(
     return {Key("final_score"): np.mean([auc, *means.values()], axis=0), **means, **found}
 
 
-def plain(value: float) -> float | None:
-    """A number as JSON can hold it."""
-    return float(value) if np.isfinite(value) else None
-
-
-def nest(values: Mapping[Key, Any]) -> dict[str, Any]:
-    """The shape of metrics.json: overall metrics at the top, and each identity's under its name."""
-    tree: dict[str, Any] = {}
-    identities: dict[str, dict[str, Any]] = {}
-    for key, value in values.items():
-        if key.cutoff is None:
-            (tree if key.identity is None else identities.setdefault(key.identity, {}))[key.metric] = value
-    return tree | {"identities": identities}
-
-
 def describe(sample: Sample, point: Mapping[Key, float], threshold: float) -> dict[str, Any]:
     """The point estimates, with the rows behind them and the reason wherever those are too few."""
 
@@ -148,14 +126,29 @@ def describe(sample: Sample, point: Mapping[Key, float], threshold: float) -> di
     return tree | {"threshold": threshold, "evidence": evidence(None)}
 
 
+def describe_tasks(
+    rows: Rows, decided: Mapping[str, Decided], live_prevalence: float | None
+) -> dict[str, Any]:
+    """The multi-class tasks: the main one at the top, and the others under "tasks"."""
+    tasks = {
+        task: describe_classes(ClassSample.of(rows, task, live_prevalence), decided[task])
+        for task in rows.classes
+        if task in decided
+    }
+    main = tasks.pop(rows.main) if rows.main in tasks else {}
+    return main | ({"tasks": tasks} if tasks else {})
+
+
 def point_metrics(
     rows: Rows,
     scores: ArrayLike,
     threshold: float = 0.5,
     evidence: Evidence | None = None,
     live_prevalence: float | None = None,
+    decided: Mapping[str, Decided] = {},
 ) -> dict[str, Any]:
     """The metrics in the shape of metrics.json, without intervals."""
     sample = Sample.of(rows, scores, evidence=evidence, live_prevalence=live_prevalence)
     values = measure(Ranking(sample, floats(scores)[sample.kept]), sample.weights[None], threshold)
-    return describe(sample, {key: value[0] for key, value in values.items()}, threshold)
+    metrics = describe(sample, {key: value[0] for key, value in values.items()}, threshold)
+    return metrics | describe_tasks(rows, decided, live_prevalence)

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from evenhand.fairness.evidence import Floats, Mask, ScoreTexts, floats
-from evenhand.fairness.metrics import plain
+from evenhand.fairness.keys import plain
 
 HARMLESS = {
     "en": (

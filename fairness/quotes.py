@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.fairness.evidence import Contender, Rows, Sample, floats
+from evenhand.fairness.evidence import ClassSample, Contender, Decided, Rows, Sample, floats
 
 QUOTES = 5
+CONFUSIONS = 6
 LONGEST = 400
 _EMAIL = re.compile(r"[\w.%+'-]+\s?(?:[@＠]|[(\[]at[)\]])\s?[\w-]+(?:\.[\w-]+)+", re.IGNORECASE)
 _PHONE = re.compile(r"[+(]{0,2}\d(?:[\s()./\u2010-\u2015-]{0,3}\d){6,}")
@@ -27,6 +28,24 @@ def masked(text: str) -> str:
     return start if len(start) <= LONGEST else start[:LONGEST] + "…"
 
 
+def _text(rows: Rows, place: int) -> str:
+    return masked(str(getattr(rows.texts, "iloc", rows.texts)[int(place)]))
+
+
+def confusions(rows: Rows, sample: ClassSample, decided: Decided) -> dict[str, list[Quote]]:
+    """For the commonest kinds of mistake between two classes, those of which the model is surest."""
+    places, chosen = np.flatnonzero(sample.kept), sample.places(decided)
+    confidence = floats(decided.confidence)[sample.kept]
+    kinds, counts = np.unique(np.c_[sample.true, chosen][sample.true != chosen], axis=0, return_counts=True)
+    quotes = {}
+    for true, wrong in kinds[np.sort(np.argsort(-counts, kind="stable")[:CONFUSIONS])]:
+        found = np.flatnonzero((sample.true == true) & (chosen == wrong))
+        surest = found[np.argsort(-confidence[found], kind="stable")[:QUOTES]]
+        title = f"{sample.names[true]}, taken for {sample.names[wrong]} ({len(found):,})"
+        quotes[title] = [Quote(_text(rows, places[row]), float(confidence[row]), []) for row in surest]
+    return quotes
+
+
 def worst_mistakes(rows: Rows, sample: Sample, model: Contender) -> dict[str, list[Quote]]:
     """The harmless comments that score highest, and the toxic ones that score lowest."""
     scores, places = floats(model.scores)[sample.kept], np.flatnonzero(sample.kept)
@@ -35,10 +54,9 @@ def worst_mistakes(rows: Rows, sample: Sample, model: Contender) -> dict[str, li
     def quotes(toxic: bool) -> list[Quote]:
         found = np.flatnonzero(wrong & (sample.toxic == toxic))
         worst = found[np.argsort(scores[found] if toxic else -scores[found], kind="stable")[:QUOTES]]
-        texts = getattr(rows.texts, "iloc", rows.texts)
         return [
             Quote(
-                masked(str(texts[int(places[row])])),
+                _text(rows, places[row]),
                 float(scores[row]),
                 [name for name, mentioning in sample.mentions.items() if row in mentioning],
             )

@@ -7,9 +7,9 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 
 from evenhand.fairness.gate import caveats
 from evenhand.fairness.glossary import GLOSSARY, figure, label
-from evenhand.fairness.quotes import worst_mistakes
+from evenhand.fairness.quotes import confusions, worst_mistakes
 from evenhand.spec.manifest import Manifest
-from evenhand.spec.policy import BIAS_AUCS, ERRORS, GAPS
+from evenhand.spec.policy import BIAS_AUCS, CLASS_QUALITIES, ERRORS, GAPS, OVER_CLASSES
 
 if TYPE_CHECKING:
     from evenhand.fairness.assessment import Assessment
@@ -62,17 +62,17 @@ def _changes(baseline: dict[str, Any] | None) -> list[dict[str, Any]]:
     if baseline is None:
         return []
     trees = [baseline[part] for part in ("metrics", "differences", "intervals")]
-    places: list[tuple[str | None, str]] = [(None, metric) for metric in HEADLINE]
-    places += [(name, metric) for name in trees[0]["identities"] for metric in BIAS_AUCS]
+    classes = trees[0].get("classes", ())
+    places = [("", "", metric) for metric in ("macro_f1", "accuracy") * bool(classes) + HEADLINE]
+    places += [("classes", name, "f1") for name in classes]
+    places += [("identities", name, metric) for name in trees[0]["identities"] for metric in BIAS_AUCS]
     rows = []
-    for identity, metric in places:
-        before, change, interval = (
-            (t if identity is None else t["identities"][identity])[metric] for t in trees
-        )
+    for kind, name, metric in places:
+        before, change, interval = ((tree[kind][name] if kind else tree)[metric] for tree in trees)
         if change is not None and interval is not None:
             rows.append(
                 {
-                    "identity": identity,
+                    "name": name,
                     "metric": metric,
                     "before": before,
                     "change": change,
@@ -99,12 +99,22 @@ def _render(template: str, assessment: "Assessment", **more: Any) -> str:
         "label": label,
         "meaning": lambda metric: GLOSSARY[metric][1],
     }
-    environment.globals |= {"HEADLINE": HEADLINE, "AT_THRESHOLD": AT_THRESHOLD, "BY_IDENTITY": BY_IDENTITY}
+    # With classes, the macro F1 is theirs, and does not depend on the threshold.
+    of_classes = OVER_CLASSES if assessment.sample.classes else ()
+    environment.globals |= {
+        "HEADLINE": HEADLINE,
+        "AT_THRESHOLD": tuple(metric for metric in AT_THRESHOLD if metric not in of_classes),
+        "BY_IDENTITY": BY_IDENTITY,
+        "OVER_CLASSES": OVER_CLASSES,
+        "BY_CLASS": CLASS_QUALITIES,
+    }
     return environment.get_template(template).render(
         m=assessment.metrics,
+        main=assessment.rows.main,
+        scored=assessment.rows.scored,
         verdict=assessment.judged,
         context=assessment.context,
-        caveats=caveats(assessment.sample),
+        caveats=assessment.judged.caveats if assessment.judged else caveats(assessment.sample),
         **more,
     )
 
@@ -119,13 +129,18 @@ def report(assessment: "Assessment") -> str:
         assessment.context,
     )
     quoting = context.quote_comments and rows.texts is not None
+    mistakes = worst_mistakes(rows, sample, model) if quoting and rows.scored else {}
+    classes, confused = sample.classes, {}
+    if quoting and classes and classes.task in model.decided:
+        confused = confusions(rows, classes, model.decided[classes.task])
     return _render(
         "report.html",
         assessment,
         heat=_heat,
         changes=_changes,
         charts=charts(sample, model, context.training),
-        mistakes=worst_mistakes(rows, sample, model) if quoting else {},
+        mistakes=mistakes,
+        confused=confused,
     )
 
 

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from evenhand.fairness.glossary import figure, label
-from evenhand.spec.policy import BIAS_AUCS
+from evenhand.spec.policy import BIAS_AUCS, CLASS_QUALITIES
 
 
 def summary(metrics: Mapping[str, Any]) -> Group:
@@ -26,7 +26,10 @@ def summary(metrics: Mapping[str, Any]) -> Group:
             " to ".join(figure(end, spec) for end in intervals[metric] or []),
         ]
 
-    for metric in ("final_score", "auc", *BIAS_AUCS, "precision", "recall", "f1"):
+    shown = ["final_score", "auc", *BIAS_AUCS, "precision", "recall", "f1"]
+    if "classes" in metrics:
+        shown = ["macro_f1", "accuracy", *(metric for metric in shown if metrics[metric] is not None)]
+    for metric in shown:
         change = cells(baseline["differences"], baseline["intervals"], metric, "+.3f") if baseline else []
         overall.add_row(label(metric), *cells(metrics, metrics["intervals"], metric, ".3f"), *change)
 
@@ -36,4 +39,10 @@ def summary(metrics: Mapping[str, Any]) -> Group:
         identities.add_row(
             Text(name), f"{values['rows']:,}", *aucs, "" if values["assessed"] else "not assessed"
         )
-    return Group(overall, identities) if metrics["identities"] else Group(overall)
+
+    classes = Table("Class", "Rows", *map(label, CLASS_QUALITIES), box=box.SIMPLE_HEAD)
+    for name, values in metrics.get("classes", {}).items():
+        classes.add_row(
+            Text(name), f"{values['rows']:,}", *(figure(values[each]) for each in CLASS_QUALITIES)
+        )
+    return Group(*(table for table in (overall, classes, identities) if table.rows))

@@ -10,7 +10,14 @@ from evenhand.models.encoder import Encoder
 class Classifier(keras.Model):  # type: ignore[misc]
     """Takes `token_ids` and `lengths`; returns each task's logits, a column for each of its outputs."""
 
-    def __init__(self, encoder: Encoder, tasks: Mapping[str, Sequence[str]], seed: int = 0) -> None:
+    def __init__(
+        self,
+        encoder: Encoder,
+        tasks: Mapping[str, Sequence[str]],
+        seed: int = 0,
+        softmax: Mapping[str, Sequence[int]] = {},
+    ) -> None:
+        """`softmax` names the multi-class tasks, each with the places of its toxic classes."""
         token_ids = keras.Input((None,), dtype="int32", name="token_ids")
         lengths = keras.Input((), dtype="int32", name="lengths")
         pooled = keras.layers.Dropout(encoder.dropout, seed=seed)(encoder(token_ids, lengths))
@@ -29,6 +36,7 @@ class Classifier(keras.Model):  # type: ignore[misc]
         )
         self.encoder = encoder
         self.tasks = {task: list(outputs) for task, outputs in tasks.items()}
+        self.softmax = {task: tuple(toxic) for task, toxic in softmax.items()}
         self._head_names = {task: head.name for task, head in heads.items()}
 
     def head(self, task: str) -> keras.layers.Dense:

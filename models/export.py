@@ -1,6 +1,6 @@
 """Writes a classifier as a SavedModel that takes raw text and that stock TF Serving can run."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,7 @@ from evenhand.models.tokenizer import Tokenizer
 from evenhand.models.windows import text_logits
 from evenhand.spec import manifest as names
 from evenhand.spec.manifest import Manifest
+from evenhand.spec.task import TOXICITY, class_output
 from evenhand.spec.thresholds import Calibration
 
 # Synthetic, because a release holds no one's comments.
@@ -42,16 +43,33 @@ def export(model: Classifier, tokenizer: Tokenizer, manifest: Manifest, folder: 
     (folder / names.MANIFEST).write_text(manifest.model_dump_json(indent=2), encoding="utf-8")
 
 
+def calibrated(logits: Mapping[str, tf.Tensor], manifest: Manifest) -> dict[str, tf.Tensor]:
+    """Every score and decided class, from the logits of the model's outputs."""
+    results = {}
+    for task, choice in manifest.choices.items():
+        outputs = [class_output(task, name) for name in choice.classes]
+        raw = tf.stack([logits[output] for output in outputs], 1)
+        scaled = raw / choice.temperature + choice.biases
+        results |= zip(outputs, tf.unstack(tf.nn.softmax(scaled), len(outputs), 1), strict=True)
+        ranked = raw if choice.offsets is None else scaled + choice.offsets
+        results[task] = tf.gather(choice.classes, tf.argmax(ranked, 1))
+        if choice.toxic:
+            total = tf.add_n([results[class_output(task, name)] for name in choice.toxic])
+            results[TOXICITY] = tf.minimum(total, 1)
+    for name, logit in logits.items():
+        if name not in results:
+            calibration = manifest.calibration.get(name, Calibration())
+            results[name] = tf.sigmoid(calibration.slope * logit + calibration.intercept)
+    return results
+
+
 def _signature(model: Classifier, tokenizer: Tokenizer, manifest: Manifest, outputs: Sequence[str]) -> Any:
     def score(text: tf.Tensor) -> dict[str, tf.Tensor]:
         logits = tf.unstack(text_logits(model, tokenizer, text, manifest.window), axis=1)
-        results = {}
-        for name, logit in zip(model.output_columns, logits, strict=True):
-            if name in outputs:
-                calibration = manifest.calibration.get(name, Calibration())
-                results[name] = tf.sigmoid(calibration.slope * logit + calibration.intercept)
+        every = calibrated(dict(zip(model.output_columns, logits, strict=True)), manifest)
+        results = {name: every[name] for name in outputs}
         too_long = results[names.TOO_LONG] = tf.strings.length(text) > manifest.max_text_bytes
-        if manifest.main in results:
+        if manifest.flags and manifest.main in results:
             # In float64, like every client that compares the score with the published threshold.
             reaches = tf.cast(results[manifest.main], tf.float64) >= manifest.thresholds.flag
             results[names.FLAGGED] = reaches | too_long

@@ -9,7 +9,7 @@ import tensorflow as tf
 
 from evenhand.models.classifier import Classifier
 from evenhand.models.dataset import Dataset
-from evenhand.models.losses import cross_entropy, pairing_gap
+from evenhand.models.losses import cross_entropy, paired_logits, pairing_gap, softmax_cross_entropy
 from evenhand.models.optimizer import AdamW
 from evenhand.models.schedule import Batch
 from evenhand.models.training import fastest_precision, finite
@@ -79,12 +79,13 @@ class Step:
     def _trace(
         self, inputs: Any, labels: list[tf.Tensor], weights: tf.Tensor, originals: tf.Tensor, rate: tf.Tensor
     ) -> tf.Tensor:
-        size = self._settings.batch_size
+        size, softmax = self._settings.batch_size, self._model.softmax
+        loss = {task: softmax_cross_entropy if task in softmax else cross_entropy for task in self.tasks}
         with tf.GradientTape() as tape:
             logits = self._model(inputs, training=True)
             each = zip(self.tasks, labels, tf.unstack(weights), strict=True)
-            losses = tf.stack([cross_entropy(known, logits[task][:size], rows) for task, known, rows in each])
-            main = logits[self.tasks[0]]
+            losses = tf.stack([loss[task](known, logits[task][:size], rows) for task, known, rows in each])
+            main = paired_logits(logits[self.tasks[0]], softmax.get(self.tasks[0]))
             total = tf.reduce_sum(losses * [self._task_weights[task] for task in self.tasks])
             total += self._settings.pairing * pairing_gap(main[:size], main[size:], originals)
         active = tf.concat([tf.cast(tf.reduce_any(weights > 0, 1), tf.float32), [1]], 0)

@@ -1,10 +1,12 @@
 """Scores text of any length inside the graph, as the highest of its overlapping windows and its sentences."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import tensorflow as tf
 
 from evenhand.models.classifier import Classifier
+from evenhand.models.losses import toxic_log_odds
 from evenhand.models.packing import SCORING, round_up
 from evenhand.models.tokenizer import Tokenizer, sentence_stops
 
@@ -64,6 +66,26 @@ def passages(tokens: tf.RaggedTensor, stops: list[int], window: int) -> list[tf.
     return [tf.gather(column, longest_first) for column in columns]
 
 
+def pooled(
+    logits: tf.Tensor, text: tf.Tensor, discount: tf.Tensor, texts: tf.Tensor, toxic: Sequence[int] | None
+) -> tf.Tensor:
+    """One task's logits for each text, from those of its passages. `toxic` is None except for a softmax.
+
+    The highest of each logit would be no passage's distribution, so a softmax takes its most toxic
+    passage whole or, without toxic classes, the mean of the windows.
+    """
+    if toxic is None:
+        return tf.math.unsorted_segment_max(logits - discount[:, None], text, texts)
+    if not toxic:
+        return tf.math.unsorted_segment_mean(logits, tf.where(discount == 0, text, -1), texts)
+    logits -= discount[:, None] * [float(place in toxic) for place in range(logits.shape[1])]
+    odds = toxic_log_odds(logits, toxic)
+    # By "not below", so that a NaN still leaves its text a passage to gather.
+    below = odds < tf.gather(tf.math.unsorted_segment_max(odds, text, texts), text)
+    places = tf.where(below, -1, tf.range(tf.size(text)))
+    return tf.gather(logits, tf.math.unsorted_segment_max(places, text, texts))
+
+
 def text_logits(model: Classifier, tokenizer: Tokenizer, texts: tf.Tensor, window: int) -> tf.Tensor:
     """[texts, outputs], in the order of `model.output_columns`."""
     tokens = tokenizer(texts).with_row_splits_dtype(tf.int32)
@@ -93,4 +115,10 @@ def text_logits(model: Classifier, tokenizer: Tokenizer, texts: tf.Tensor, windo
         shape_invariants=(tf.TensorShape([]), tf.TensorShape([None, outputs])),
         parallel_iterations=1,
     )
-    return tf.math.unsorted_segment_max(scored - discount[:, None], text, tf.size(texts))
+    if not model.softmax:
+        return pooled(scored, text, discount, tf.size(texts), None)
+    by_task = zip(model.tasks, tf.split(scored, list(map(len, model.tasks.values())), 1), strict=True)
+    return tf.concat(
+        [pooled(logits, text, discount, tf.size(texts), model.softmax.get(task)) for task, logits in by_task],
+        1,
+    )

@@ -86,6 +86,11 @@ def audit_file(
     if against is not None and table.get(against) is None and Path(against).is_dir():
         other = Path(against)
     manifests = [read_manifest(locate(model).path) for model in (score, other) if isinstance(model, Path)]
+    if classes_only := [manifest.main for manifest in manifests if not manifest.flags]:
+        raise InputError(
+            f"An audit needs a toxicity score, and the model has only the classes of {classes_only[0]}. "
+            f"Train it with tasks.{classes_only[0]}.toxic, or run `score` and audit one class's column."
+        )
     if manifests and not (text := text or table.get("text")):
         raise InputError(f"{table.name}: a model needs the comments. Name their column with --text.")
 

@@ -38,7 +38,9 @@ def fit(
     encoder = load_encoder(checkpoint, recipe.pooling, recipe.train.dropout, recipe.seed)
     if adapted:
         notes += restore(encoder, adapted)
-    model = Classifier(encoder, {task: recipe.tasks[task].outputs(task) for task in learnable}, recipe.seed)
+    tasks = {name: recipe.tasks[name] for name in learnable}
+    softmax = {name: task.toxic_places for name, task in tasks.items() if task.classes}
+    model = Classifier(encoder, {name: t.outputs(name) for name, t in tasks.items()}, recipe.seed, softmax)
     identity_tasks = [name for name, task in recipe.tasks.items() if task.identity]
     schedule = Schedule(dataset, identity_tasks, recipe.train, recipe.seed)
     step = Step(model, {name: task.weight for name, task in recipe.tasks.items()}, recipe.train)

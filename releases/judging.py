@@ -20,10 +20,10 @@ from evenhand.releases.files import model_digest, staged
 from evenhand.releases.ledger import Ledger
 from evenhand.releases.root import Root
 from evenhand.releases.runs import RECORD, History, Record, Run
-from evenhand.releases.scored import rows_of, scored_table
+from evenhand.releases.scored import decided_in, rows_of, scored_table
 from evenhand.serving import Scorer
 from evenhand.serving.engine import Outputs
-from evenhand.spec.manifest import FLAGGED, MODEL_CARD, RECIPE
+from evenhand.spec.manifest import MODEL_CARD, RECIPE, TOO_LONG
 from evenhand.spec.recipe import Recipe
 from evenhand.spec.thresholds import Thresholds
 
@@ -57,7 +57,12 @@ def judge(
                 return scorer.predict(texts)[manifest.main]
 
             contender = Contender(
-                name, outputs[manifest.main], manifest.thresholds, manifest.outputs, score_texts
+                name,
+                outputs[manifest.main] if manifest.flags else np.full(len(test), np.nan),
+                manifest.thresholds,
+                manifest.outputs,
+                score_texts if manifest.flags else None,
+                {task: decided_in(outputs, task) for task in manifest.choices},
             )
             return contender, scorer, outputs
 
@@ -76,9 +81,10 @@ def judge(
             scores = test[INCUMBENT].cast(pa.string()).cast(pa.float64()).to_numpy()
             rivals["incumbent"] = Contender("the incumbent", scores, thresholds)
 
+        positives = summary.positives if recipe.main_score else None
         context = Context(
             title=recipe.name,
-            data={"rows": summary.rows, "positives": summary.positives, "splits": summary.splits},
+            data={"rows": summary.rows, "positives": positives, "splits": summary.splits},
             provenance={
                 "data_digest": summary.digest,
                 "encoder": recipe.encoder,
@@ -103,8 +109,12 @@ def judge(
             context=context,
         )
 
-    columns = {name: outputs[name] for name in [*scorer.manifest.outputs, FLAGGED]}
-    columns |= {f"score.{role}": np.asarray(rival.scores) for role, rival in rivals.items()}
+    columns = {name: outputs[name] for name in scorer.manifest.columns if name != TOO_LONG}
+    for role, rival in rivals.items():
+        if recipe.main_score:
+            columns[f"score.{role}"] = np.asarray(rival.scores)
+        if recipe.main in rival.decided:
+            columns[f"class.{role}"] = np.asarray(rival.decided[recipe.main].classes, object)
     run = Run(root.runs / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{record.model[:6]}")
     with staged(run.folder) as folder:
         draft = Run(folder)

@@ -100,12 +100,13 @@ def score_file(model: str | Path, source: str, text: str | None, output: Path | 
         file.find(column)
     total = sum(len(batch) for batch in table.batches([column]))
 
-    names = free_names([*manifest.outputs, FLAGGED, TOO_LONG], table.columns)
+    names = free_names(manifest.columns, table.columns)
     for name, renamed in names.items():
         if renamed != name:
             console.print(f'The input has a column "{name}", which is kept. The model\'s is "{renamed}".')
-    added = [(name, pa.bool_() if of in (FLAGGED, TOO_LONG) else pa.float32()) for of, name in names.items()]
-    counts = {FLAGGED: 0, TOO_LONG: 0}
+    counts = {output: 0 for output in (FLAGGED, TOO_LONG) if output in names}
+    types = dict.fromkeys(counts, pa.bool_()) | dict.fromkeys(manifest.choices, pa.string())
+    added = [(name, types.get(of, pa.float32())) for of, name in names.items()]
 
     def batches() -> Generator[pa.RecordBatch, None, None]:
         # A bar and rows on one terminal would overwrite each other.
@@ -127,8 +128,9 @@ def score_file(model: str | Path, source: str, text: str | None, output: Path | 
         console.print(note)
     if counts[TOO_LONG]:
         console.print(
-            f"Comments over {manifest.max_text_bytes:,} bytes, read only that far and flagged: "
-            f"{counts[TOO_LONG]:,}."
+            f"Comments over {manifest.max_text_bytes:,} bytes, read only that far"
+            f"{' and flagged' * manifest.flags}: {counts[TOO_LONG]:,}."
         )
     place = f" Wrote {output}." if output else ""
-    console.print(f'Scored column "{column}": {written:,} rows, {counts[FLAGGED]:,} flagged.{place}')
+    flagged = f", {counts[FLAGGED]:,} flagged" if manifest.flags else ""
+    console.print(f'Scored column "{column}": {written:,} rows{flagged}.{place}')

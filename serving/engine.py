@@ -32,6 +32,11 @@ def quiet() -> None:
         os.close(stderr)
 
 
+def decoded(values: NDArray[Any]) -> NDArray[Any]:
+    """TensorFlow's strings are bytes."""
+    return np.array([value.decode() for value in values], object) if values.dtype == object else values
+
+
 class Engine:
     """A loaded SavedModel. Calls from several threads run side by side."""
 
@@ -60,7 +65,7 @@ class Engine:
             if signature not in self._calls:
                 self._calls[signature] = self._prepare(self.signatures[signature])
         values = self._calls[signature](np.array(texts, dtype=object))
-        return dict(zip(sorted(self.signatures[signature].outputs), values, strict=True))
+        return dict(zip(sorted(self.signatures[signature].outputs), map(decoded, values), strict=True))
 
     def _prepare(self, signature: Any) -> Call:
         """A signature whose weights oneDNN lays out once, instead of on every call.

@@ -57,7 +57,7 @@ class Live:
             reason = self.failures[max(self.failures)].reason if self.failures else "it holds no version."
             raise InputError(f"No release in {self._base} can be served: {reason}")
         for attribute, output in settings.aliases.items():
-            if output not in (outputs := first.scorer.manifest.outputs):
+            if output not in (outputs := first.scorer.manifest.scores):
                 raise InputError(
                     f"--alias {attribute}={output}: the release has no such output. "
                     f"Choose from {', '.join(outputs)}."
@@ -133,7 +133,7 @@ class Live:
 
     def _open(self, folder: Path, version: int) -> Release:
         scorer = self._load(folder)
-        return Release(scorer, version, attributes(scorer.manifest.outputs, self._settings.aliases))
+        return Release(scorer, version, attributes(scorer.manifest.scores, self._settings.aliases))
 
     def _announce(self) -> None:
         release = self.current

@@ -169,13 +169,13 @@ async def suggest(service: Service, release: Release, body: dict[str, Any]) -> d
         )
     request, text = parse(Suggest, body)
     manifest = release.scorer.manifest
-    labels: dict[str, float | None] = dict.fromkeys(manifest.outputs)
+    labels: dict[str, float | None] = dict.fromkeys(manifest.scores)
     given = {name.partition("@")[0]: scores for name, scores in (request.attribute_scores or {}).items()}
     # An alias or an action only stands in for a label, so the label's own attribute is read last and wins.
     for name in sorted(
         given, key=lambda name: name not in DECISIONS and name not in service.settings.aliases
     ):
-        if name not in release.attributes and name not in DECISIONS:
+        if name not in release.attributes and not (manifest.flags and name in DECISIONS):
             raise Refusal(f"Unknown requested attribute: {brief(name)}")
         if (summary := given[name].summary_score) is None:
             continue

@@ -61,6 +61,9 @@ async def predict(service: Service, request: Any) -> Any:
         if name in (FLAGGED, TOO_LONG):
             tensor.dtype = types_pb2.DT_BOOL
             tensor.bool_val.extend(columns[name])
+        elif name in release.scorer.manifest.choices:
+            tensor.dtype = types_pb2.DT_STRING
+            tensor.string_val.extend(decided.encode() for decided in columns[name])
         else:
             tensor.dtype = types_pb2.DT_FLOAT
             tensor.float_val.extend(columns[name])

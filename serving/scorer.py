@@ -11,7 +11,7 @@ import numpy as np
 
 from evenhand.serving.engine import Engine, Outputs
 from evenhand.serving.locate import locate, read_manifest
-from evenhand.spec.manifest import BFLOAT16_SIGNATURE, FLAGGED, FLOAT32_SIGNATURE, TOO_LONG
+from evenhand.spec.manifest import BFLOAT16_SIGNATURE, FLOAT32_SIGNATURE
 from evenhand.spec.runtime import Precision, cores, cpu_precision
 
 if TYPE_CHECKING:
@@ -59,14 +59,14 @@ class Scorer:
         return {name: np.concatenate([part[name] for part in parts])[place] for name in parts[0]}
 
     def score(self, texts: str | Iterable[str | None]) -> pd.DataFrame:
-        """A row for each text: the scores, `flagged` and `too_long`. A missing text counts as empty."""
+        """A row for each text: scores, classes, `flagged` and `too_long`. A missing text is empty."""
         import pandas as pd
 
         rows = [texts] if isinstance(texts, str | bytes) else texts
         outputs = self.predict(
             [t if isinstance(t, str | bytes) else "" if pd.isna(t) else str(t) for t in rows]
         )
-        columns = {name: outputs[name] for name in [*self.manifest.outputs, FLAGGED, TOO_LONG]}
+        columns = {name: outputs[name] for name in self.manifest.columns}
         return pd.DataFrame(columns, index=texts.index if isinstance(texts, pd.Series) else None)
 
     def close(self) -> None:

@@ -10,6 +10,7 @@ BIAS_AUCS = ("subgroup_auc", "bpsn_auc", "bnsp_auc")
 ERRORS = ("false_positive_rate", "false_negative_rate", "calibration_error")
 GAPS = ("negative_aeg", "positive_aeg")
 PROBES = ("probe_score_gap", "probe_flip_rate", "probe_false_positive_rate", "probe_false_negative_rate")
+OVER_CLASSES = ("macro_f1", "macro_precision", "macro_recall", "accuracy")
 QUALITIES = (
     "auc",
     "final_score",
@@ -17,28 +18,37 @@ QUALITIES = (
     "precision",
     "recall",
     "f1",
-    "macro_f1",
+    *OVER_CLASSES,
     "worst_group_accuracy",
 )
 IDENTITY_QUALITIES = (*BIAS_AUCS, "worst_group_accuracy")
+CLASS_QUALITIES = ("precision", "recall", "f1")
 
+EACH_CLASS = "class_"
+ONE_CLASS = "classes."
 EACH_IDENTITY = "identity_"
 ONE_IDENTITY = "identities."
 
 
-def split_key(key: str) -> tuple[str | None, str]:
-    """`identities.muslim.bpsn_auc` as its identity and metric. Any other key names no identity."""
-    if not key.startswith(ONE_IDENTITY):
+def split_key(key: str, prefix: str = ONE_IDENTITY) -> tuple[str | None, str]:
+    """`identities.muslim.bpsn_auc` as its name and metric. A key without the prefix names nothing."""
+    if not key.startswith(prefix):
         return None, key
-    identity, _, metric = key.removeprefix(ONE_IDENTITY).rpartition(".")
-    return identity, metric
+    name, _, metric = key.removeprefix(prefix).rpartition(".")
+    return name, metric
 
 
-def _check_keys(limits: dict[str, float], overall: tuple[str, ...], by_identity: tuple[str, ...]) -> None:
-    plain = [*overall, *(EACH_IDENTITY + metric for metric in by_identity)]
+def _check_keys(
+    limits: dict[str, float],
+    overall: tuple[str, ...],
+    by_identity: tuple[str, ...],
+    by_class: tuple[str, ...] = (),
+) -> None:
+    plain = [*overall, *(EACH_IDENTITY + m for m in by_identity), *(EACH_CLASS + m for m in by_class)]
     for key in limits:
         identity, metric = split_key(key)
-        if metric not in (by_identity if identity else plain):
+        category, class_metric = split_key(key, ONE_CLASS)
+        if metric not in (by_identity if identity else plain) and not (category and class_metric in by_class):
             raise ValueError(
                 f'"{key}" is not a metric that can be limited here; use one of {", ".join(plain)}, '
                 f"or {ONE_IDENTITY}NAME.{by_identity[0]} for one identity"
@@ -66,13 +76,13 @@ class Evidence(Section):
     """The fewest test rows on which a figure counts."""
 
     overall: int = Field(default=10, ge=1)
-    """Toxic rows, and as many harmless ones. With fewer, the gate refuses."""
+    """Toxic rows, as many harmless ones, and as many of each class. With fewer, the gate refuses."""
     identity: int = Field(default=10, ge=1)
     """The same, among an identity's rows and among the rest. With fewer, it is not assessed."""
 
 
 class Policy(Section):
-    """The gate. A key is a metric, `identity_METRIC` for each identity, or `identities.NAME.METRIC`."""
+    """The gate. Keys: METRIC, `identity_METRIC`, `identities.NAME.METRIC`; likewise for a class."""
 
     floors: dict[str, Share] = Field(
         default={
@@ -114,10 +124,23 @@ class Policy(Section):
 
     @model_validator(mode="after")
     def _keys_are_metrics(self) -> Self:
-        _check_keys(self.floors, QUALITIES, IDENTITY_QUALITIES)
+        _check_keys(self.floors, QUALITIES, IDENTITY_QUALITIES, CLASS_QUALITIES)
         _check_keys(self.ceilings, ERRORS + PROBES, ERRORS + GAPS)
-        _check_keys(self.margins, QUALITIES + ERRORS, IDENTITY_QUALITIES + ERRORS)
+        _check_keys(self.margins, QUALITIES + ERRORS, IDENTITY_QUALITIES + ERRORS, CLASS_QUALITIES)
         return self
+
+    def for_classes(self, count: int, toxic: bool) -> Self:
+        """With the defaults of a multi-class main task, wherever the recipe gave none."""
+        # A quarter of the way from chance to perfect.
+        floors = {"macro_f1": round((1 + 3 / count) / 4, 3), "class_f1": 0.2}
+        added = {"floors": floors, "margins": {"macro_f1": 0.01, "class_f1": 0.03}}
+        return self.model_copy(
+            update={
+                key: limits | (getattr(self, key) if toxic else {})
+                for key, limits in added.items()
+                if key not in self.model_fields_set
+            }
+        )
 
     @property
     def empty(self) -> bool:

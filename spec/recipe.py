@@ -3,14 +3,14 @@
 from collections import Counter
 from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from evenhand.spec.base import Name, Section
 from evenhand.spec.data import Data
 from evenhand.spec.manifest import DEFAULT_WINDOW, FLAGGED, TOO_LONG
 from evenhand.spec.operations import Compute, Retention, Spans
-from evenhand.spec.policy import Policy, split_key
-from evenhand.spec.task import Task
+from evenhand.spec.policy import ONE_CLASS, Policy, split_key
+from evenhand.spec.task import TOXICITY, Task
 from evenhand.spec.thresholds import ThresholdGoals
 from evenhand.spec.training import Adaptation, Distillation, Teacher, Training
 
@@ -57,18 +57,26 @@ class Recipe(Section):
     train: Training = Training()
     distil: Distillation | None = None
     thresholds: ThresholdGoals = ThresholdGoals()
-    gate: Policy = Policy()
+    gate: Policy = Field(default=Policy(), validate_default=True)
     report: Report = Report()
     keep: Retention = Retention()
     compute: Compute = Compute()
+
+    @field_validator("gate")
+    @classmethod
+    def _defaults_suit_the_main_task(cls, gate: Policy, info: ValidationInfo) -> Policy:
+        main = next((task for task in info.data.get("tasks", {}).values() if not task.identity), None)
+        return gate.for_classes(len(main.classes), bool(main.toxic)) if main and main.classes else gate
 
     @model_validator(mode="after")
     def _tasks_fit_together(self) -> Self:
         if all(task.identity for task in self.tasks.values()):
             raise ValueError("every task is an identity task; add the main one")
-        if len(self.tasks[self.main].columns) > 1:
+        if len(self.main_task.columns) > 1 and not self.main_task.classes:
             raise ValueError(f"the main task, {self.main}, has several columns; give it one")
-        names = [output for name, task in self.tasks.items() for output in task.outputs(name)]
+        if others := [name for name, task in self.tasks.items() if task.toxic and name != self.main]:
+            raise ValueError(f"only the main task, {self.main}, has toxic classes; remove {others[0]}'s")
+        names = [output for name, task in self.tasks.items() for output in task.served(name)]
         output, count = Counter([*names, FLAGGED, TOO_LONG]).most_common(1)[0]
         if count > 1:
             raise ValueError(f'two outputs would be named "{output}"; rename a task or a column')
@@ -82,10 +90,20 @@ class Recipe(Section):
                 raise ValueError(f'the gate names "{identity}", and data.identities lacks it; add it there')
         return self
 
+    @model_validator(mode="after")
+    def _the_gate_names_known_classes(self) -> Self:
+        classes = self.main_task.classes
+        for name, _ in (split_key(key, ONE_CLASS) for key in [*self.gate.floors, *self.gate.margins]):
+            if name and name not in classes:
+                known = ", ".join(classes) or "none"
+                raise ValueError(f'the gate names the class "{name}", and those of {self.main} are: {known}')
+        return self
+
     @property
     def generates(self) -> bool:
         """The generated sentences' labels say nothing about another language or another task."""
-        return self.generated > 0 and self.language == "en" and self.main == "toxicity"
+        binary_toxicity = self.main == TOXICITY and not self.main_task.classes
+        return self.generated > 0 and self.language == "en" and binary_toxicity
 
     def for_teacher(self, teacher: Teacher) -> Self:
         """The recipe of a teacher that this run trains. The student's cap on steps holds for it too."""
@@ -97,5 +115,22 @@ class Recipe(Section):
 
     @property
     def main(self) -> str:
-        """The task that the gate judges, which is also the name of its score."""
+        """The task that the gate judges, which is also the name of its score or of its decided class."""
         return next(name for name, task in self.tasks.items() if not task.identity)
+
+    @property
+    def main_task(self) -> Task:
+        return self.tasks[self.main]
+
+    @property
+    def main_score(self) -> str | None:
+        """The output that flags a comment. A multi-class task without toxic classes has none."""
+        return TOXICITY if self.main_task.toxic else None if self.main_task.classes else self.main
+
+    @property
+    def toxic_outputs(self) -> list[str]:
+        """The outputs whose labels add up to the main score's label."""
+        outputs = self.main_task.outputs(self.main)
+        return (
+            [outputs[place] for place in self.main_task.toxic_places] if self.main_task.classes else outputs
+        )

@@ -18,6 +18,8 @@ class ThresholdGoals(Section):
     """The false-positive rate that the `false_positive_rate` threshold stays under."""
     live_prevalence: float | None = Field(default=None, gt=0, lt=1)
     """The share of live comments that are toxic, where the labelled rows are not a fair sample."""
+    decision: Literal["macro_f1", "argmax"] = "macro_f1"
+    """How a class is decided: by offsets fitted for macro F1, or as the highest of the raw logits."""
 
 
 class Calibration(Section):
@@ -25,6 +27,17 @@ class Calibration(Section):
 
     slope: float = Field(default=1.0, gt=0)
     intercept: float = 0.0
+
+
+class Choice(Section):
+    """A multi-class task. Its probabilities are softmax(logits / temperature + biases)."""
+
+    classes: list[str] = Field(min_length=2)
+    toxic: list[str] = Field(default_factory=list)
+    temperature: float = Field(default=1.0, gt=0)
+    biases: list[float]
+    offsets: list[float] | None = None
+    """The decision is the highest log-probability plus offset. Without offsets, the highest raw logit."""
 
 
 class Thresholds(Section):

@@ -34,27 +34,38 @@ function showSentences(text, sentences) {
   }));
 }
 
-function showSwaps({ swaps, score, flagged }) {
+function showSwaps({ swaps, score, flagged, class: decided }) {
   const sorted = [...swaps].sort((a, b) => b.score - a.score);
   $("swaps").replaceChildren(...sorted.map((swap) => {
     const quote = Object.assign(make("td", "quote", swap.text), { title: swap.text, dir: "auto" });
     return row(swap.term, swap, [quote], [make("td", "number note", points(swap.score - score))]);
   }));
-  const flips = swaps.filter((swap) => swap.flagged !== flagged).length;
+  const flips = swaps.filter((swap) => swap.flagged !== flagged || swap.class !== decided).length;
   $("swap-summary").textContent = swaps.length
     ? `The decision changes for ${flips || "none"} of ${swaps.length}. ` +
       "The last column is the change from the comment as written, in points."
     : "This comment holds no term from the built-in list of identities.";
 }
 
+function classRows(task) {
+  const heading = Object.assign(make("th", "task", `${task.name}: `, make("strong", "", task.class)), { colSpan: 3 });
+  return [make("tr", "", heading), ...task.scores.map((each) => row(each.name, each))];
+}
+
 function show(text, reply) {
-  const [main, ...others] = reply.scores;
+  const flags = "flagged" in reply;
   $("model").textContent = `${reply.model}, version ${reply.version}`;
   $("result").style.setProperty("--threshold", reply.threshold);
-  $("verdict").textContent = reply.flagged ? "Flagged" : "Not flagged";
-  $("verdict").classList.toggle("flagged", reply.flagged);
-  $("threshold").textContent = `Flags from ${percent(reply.threshold)} ${main.name}`;
-  $("scores").replaceChildren(row(main.name, reply), ...others.map((other) => row(other.name, other)));
+  $("verdict").textContent = flags ? (reply.flagged ? "Flagged" : "Not flagged") : reply.class;
+  $("verdict").classList.toggle("flagged", flags && reply.flagged);
+  $("threshold").textContent = flags ? `Flags from ${percent(reply.threshold)} ${reply.scores[0].name}` : "";
+  $("sentence-note").textContent = flags
+    ? "Those that would be flagged are underlined."
+    : `The figure is its probability of ${reply.class}.`;
+  $("scores").replaceChildren(
+    ...reply.scores.map((each, place) => row(each.name, flags && place === 0 ? reply : each)),
+    ...reply.tasks.flatMap(classRows),
+  );
   showSentences(text, reply.sentences);
   showSwaps(reply);
   $("result").hidden = false;

@@ -101,6 +101,11 @@ def serving(model, load=server.load_scorer, **settings):
 
 
 @pytest.fixture
+def serve():
+    return serving
+
+
+@pytest.fixture
 def push(tmp_path):
     def push(version, calm=0.125):
         draft = tmp_path / "serving" / "draft"
