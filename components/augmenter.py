@@ -11,6 +11,7 @@ from tfx.types.standard_artifacts import Examples
 
 from evenhand.components.extra_text import held_out_hashes, unlabelled
 from evenhand.components.records import number_columns, read_summary, split_batches, write_training_split
+from evenhand.corpus.disguises import disguised_for_training, kinds
 from evenhand.corpus.generated import MAX_COUNT, generated_sentences
 from evenhand.corpus.splices import splices
 from evenhand.corpus.splits import among, text_hashes
@@ -38,9 +39,18 @@ def Augmenter(
         batch = pa.record_batch({"id": [kind] * len(texts), "text": list(texts), **numbers})
         return batch.filter(~among(text_hashes(list(texts)), held_out))
 
+    def disguised(batch: pa.RecordBatch, seed: int) -> pa.RecordBatch:
+        """Copies of some rows, with the same labels."""
+        chosen = batch.filter(np.random.default_rng(seed).random(len(batch)) < told.disguised)
+        columns = dict(zip(chosen.schema.names, chosen.columns, strict=True))
+        columns["text"] = disguised_for_training(chosen["text"].to_pylist(), told.language, seed)
+        return pa.record_batch(columns, chosen.schema)
+
     def batches() -> Iterator[pa.RecordBatch]:
         for seed, batch in enumerate(split_batches(examples, "train", told)):
             yield batch
+            if told.disguised and kinds(told.language):
+                yield disguised(batch, seed)
             if told.distil and told.distil.splices:
                 yield added("spliced", splices(batch["text"].to_pylist(), told.distil.splices, seed))
         if told.generates:

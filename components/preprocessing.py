@@ -1,5 +1,6 @@
 """What TFX's Transform computes for a row, and how the Trainer reads it back."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,9 +13,9 @@ from evenhand.components.records import STRINGS, parse_split
 from evenhand.corpus.classes import toxic_labels
 from evenhand.corpus.terms import mentions, swaps
 from evenhand.models.balance import independence_weights
-from evenhand.models.checkpoint import fetch
+from evenhand.models.checkpoint import Checkpoint, fetch
 from evenhand.models.dataset import Dataset, Targets, spool_tokens
-from evenhand.models.tokenizer import Tokenizer, load_tokenizer
+from evenhand.models.tokenizer import load_tokenizer
 from evenhand.spec.data import TRUE_FROM, identity_column, label_column
 from evenhand.spec.recipe import Recipe
 
@@ -28,8 +29,10 @@ def preprocessing_fn(inputs: dict[str, Any], custom_config: dict[str, Any]) -> d
             tf.SparseTensor(cells.indices, cells.values, [cells.dense_shape[0], 1]), np.nan
         )
 
-    tokens = load_tokenizer(fetch(recipe.encoder, custom_config["revision"]))(inputs["text"])
-    outputs = {name: inputs[name] for name in (*STRINGS, "weight")} | {"tokens": tf.cast(tokens, tf.int64)}
+    outputs = {name: inputs[name] for name in (*STRINGS, "weight")}
+    # An untrained encoder has no vocabulary until the Trainer has counted one.
+    if (checkpoint := fetch(recipe.encoder, custom_config["revision"])).pretrained:
+        outputs["tokens"] = tf.cast(load_tokenizer(checkpoint)(inputs["text"]), tf.int64)
     for name, task in recipe.tasks.items():
         labels = tf.concat([shares(label_column(output)) for output in task.outputs(name)], 1)
         trains = labels >= TRUE_FROM if task.rows == "mentioning" else ~tf.math.is_nan(labels)
@@ -40,7 +43,7 @@ def preprocessing_fn(inputs: dict[str, Any], custom_config: dict[str, Any]) -> d
     return outputs
 
 
-def read_dataset(transformed: Any, recipe: Recipe, tokenizer: Tokenizer, spool: Path) -> Dataset:
+def read_dataset(transformed: Any, recipe: Recipe, checkpoint: Checkpoint, spool: Path) -> Dataset:
     """The training split. Its tokens go to the file `spool`, so memory holds only the labels."""
     identities = list(map(identity_column, recipe.data.identities))
     widths = {f"labels.{name}": [len(task.outputs(name))] for name, task in recipe.tasks.items()}
@@ -58,17 +61,24 @@ def read_dataset(transformed: Any, recipe: Recipe, tokenizer: Tokenizer, spool: 
         named = np.stack([columns[name][real] for name in identities], 1)
         labels = zip(map(label_column, recipe.main_task.outputs(recipe.main)), main.labels.T, strict=True)
         main.weights[real] *= independence_weights(toxic_labels(dict(labels), recipe)[real], named)
-    ragged = {"tokens": tf.io.RaggedFeature(tf.int64, "tokens$ragged_values")}  # Transform's name for it.
-    tokens, bounds = spool_tokens(
-        (batch["tokens"] for batch in parse_split(transformed, "train", ragged)), spool
-    )
+    tokenizer = load_tokenizer(checkpoint)
+    if checkpoint.pretrained:
+        ragged = {"tokens": tf.io.RaggedFeature(tf.int64, "tokens$ragged_values")}  # Transform's name for it.
+        tokenised = (batch["tokens"] for batch in parse_split(transformed, "train", ragged))
+    else:
+        tokenised = map(tokenizer, _texts(transformed))
+    tokens, bounds = spool_tokens(tokenised, spool)
     dataset = Dataset(tokens, bounds, tokenizer.first, tokenizer.last, targets)
     if not recipe.train.pairing:
         return dataset
-    texts = parse_split(transformed, "train", {"text": tf.io.FixedLenFeature([], tf.string)})
-    twins = (tokenizer(tf.constant(_twins(batch["text"], recipe.language))) for batch in texts)
+    twins = (tokenizer(tf.constant(_twins(texts, recipe.language))) for texts in _texts(transformed))
     tokens, bounds = spool_tokens(twins, spool)
     return replace(dataset, twins=replace(dataset, tokens=tokens, bounds=bounds))
+
+
+def _texts(transformed: Any) -> Iterator[tf.Tensor]:
+    features = {"text": tf.io.FixedLenFeature([], tf.string)}
+    return (batch["text"] for batch in parse_split(transformed, "train", features))
 
 
 def _twins(texts: tf.Tensor, language: str) -> list[str]:

@@ -1,6 +1,8 @@
 """Trainer: fits the model, calibrates it and exports it."""
 
+import itertools
 import shutil
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +12,16 @@ from tfx.dsl.component.experimental.decorators import component
 from tfx.types.standard_artifacts import Examples, Model
 from tfx.utils import path_utils
 
+from evenhand.components.extra_text import split_texts
 from evenhand.components.preprocessing import read_dataset
 from evenhand.components.records import read_split
 from evenhand.models.checkpoint import fetch
-from evenhand.models.tokenizer import load_tokenizer
+from evenhand.models.morphemes import count_morphemes
 from evenhand.releases.assembling import assemble
 from evenhand.releases.files import code_digest, content_digest, digest
-from evenhand.releases.fitting import fit
+from evenhand.releases.fitting import Start, fit
 from evenhand.releases.judging import Candidate
+from evenhand.releases.ledger import Ledger
 from evenhand.releases.root import Root
 from evenhand.releases.runs import History
 from evenhand.spec.recipe import Recipe
@@ -45,12 +49,22 @@ def Trainer(
     adapted: InputArtifact[Model] = None,
 ) -> None:
     told = Recipe.model_validate_json(recipe)
-    checkpoint, work = fetch(told.encoder, revision), Root(Path(root)).work
+    folder = Root(Path(root))
+    checkpoint, work = fetch(told.encoder, revision), folder.work
     work.mkdir(parents=True, exist_ok=True)
-    dataset = read_dataset(transformed, told, load_tokenizer(checkpoint), work / "tokens")
-    start = Path(adapted.uri) if adapted else None
-    key = digest(dataset.digest(), recipe, revision, code_digest(), content_digest(start) if start else "")
-    classifier, history = fit(told, checkpoint, start, dataset, work / key)
+    if not checkpoint.pretrained:
+        counts = count_morphemes(itertools.chain.from_iterable(split_texts(examples, "train", told)))
+        checkpoint = replace(checkpoint, morphemes=tuple(counts.items()))
+    dataset = read_dataset(transformed, told, checkpoint, work / "tokens")
+    serving = Ledger(folder).serving if told.train.warm_start else None
+    start = Start(
+        checkpoint,
+        Path(adapted.uri) if adapted else None,
+        folder.release(serving.version) if serving else None,
+    )
+    weights = content_digest(start.adapted) if start.adapted else "", serving.model if serving else ""
+    key = digest(dataset.digest(), recipe, revision, code_digest(), *weights)
+    classifier, history = fit(told, start, dataset, work / key)
     validation = assemble(
         classifier, told, checkpoint, read_split(examples, "validation", told), saved_model(model)
     )

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import tensorflow as tf
 
+from evenhand.models.replicas import summed
+
 BETA_1, BETA_2 = 0.9, 0.999
 MAX_GRADIENT_NORM = 1.0
 
@@ -30,7 +32,7 @@ class AdamW(tf.Module):  # type: ignore[misc]
         step = self.steps.assign_add(1)
         tables = [] if self._table is None else [self._table]
         gradients, looked_up = tape.gradient(loss, [list(self._weights), tables])
-        gradients = [tf.convert_to_tensor(gradient) for gradient in gradients]
+        gradients, looked_up = summed(list(map(tf.convert_to_tensor, gradients))), summed(looked_up)
         for slices in looked_up:
             rows, place = tf.unique(slices.indices)
             gradients.append(tf.math.unsorted_segment_sum(slices.values, place, tf.size(rows)))
@@ -66,6 +68,6 @@ class AdamW(tf.Module):  # type: ignore[misc]
         squares = tf.gather(self.table_squares, rows) * BETA_2**idle + (1 - BETA_2) * tf.square(gradients)
         move = gradients / (tf.sqrt(squares / (1 - BETA_2**step)) + self._epsilon)
         values = tf.gather(self._table, rows) * (1 - rate * self._decay) ** idle - rate * move
-        self.table_last_used.scatter_nd_update(rows[:, None], tf.fill(tf.shape(idle), step))
-        self.table_squares.scatter_nd_update(rows[:, None], squares)
-        self._table.scatter_nd_update(rows[:, None], values)
+        changes = (self.table_last_used, tf.fill(tf.shape(idle), step)), (self.table_squares, squares)
+        for variable, updates in (*changes, (self._table, values)):
+            tf.raw_ops.ResourceScatterNdUpdate(ref=variable.handle, indices=rows[:, None], updates=updates)

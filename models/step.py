@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from evenhand.models.classifier import Classifier
 from evenhand.models.dataset import Dataset
 from evenhand.models.losses import cross_entropy, paired_logits, pairing_gap, softmax_cross_entropy
 from evenhand.models.optimizer import AdamW
+from evenhand.models.replicas import shared_out
 from evenhand.models.schedule import Batch
 from evenhand.models.training import fastest_precision, finite
 from evenhand.spec.training import Training
@@ -20,7 +22,7 @@ TWIN_SHARE = 0.25
 
 
 class Step:
-    """The model's first task is the main one."""
+    """The model's first task is the main one. Make both in a strategy's scope to use several devices."""
 
     def __init__(self, model: Classifier, task_weights: Mapping[str, float], settings: Training) -> None:
         self._model, self._task_weights, self._settings = model, task_weights, settings
@@ -37,8 +39,13 @@ class Step:
             settings.weight_decay,
             model.encoder.tokens.value,
         )
+        strategy = tf.distribute.get_strategy()
+
+        def update(*arguments: Any) -> tf.Tensor:
+            return strategy.experimental_local_results(strategy.run(self._trace, arguments))[0]
+
         with model.encoder.computing(fastest_precision()):
-            self._update = tf.function(self._trace, autograph=False).get_concrete_function(
+            self._update = tf.function(update, autograph=False).get_concrete_function(
                 {
                     "token_ids": tf.TensorSpec([None, None], tf.int32),
                     "lengths": tf.TensorSpec([None], tf.int32),
@@ -82,7 +89,7 @@ class Step:
         size, softmax = self._settings.batch_size, self._model.softmax
         loss = {task: softmax_cross_entropy if task in softmax else cross_entropy for task in self.tasks}
         with tf.GradientTape() as tape:
-            logits = self._model(inputs, training=True)
+            logits = shared_out(partial(self._model, training=True), inputs)
             each = zip(self.tasks, labels, tf.unstack(weights), strict=True)
             losses = tf.stack([loss[task](known, logits[task][:size], rows) for task, known, rows in each])
             main = paired_logits(logits[self.tasks[0]], softmax.get(self.tasks[0]))

@@ -53,6 +53,8 @@ class Recipe(Section):
     unlabelled: Unlabelled | None = None
     generated: float = Field(default=0.15, ge=0, le=10)
     """Model-labelled sentences to add for each training row, 20,000 at most. Only for English `toxicity`."""
+    disguised: float = Field(default=0.0, ge=0, le=1)
+    """The share of training rows to add again with words disguised, as in "i d i o t". English and Korean."""
     adapt: Adaptation | None = None
     train: Training = Training()
     distil: Distillation | None = None
@@ -80,6 +82,12 @@ class Recipe(Section):
         output, count = Counter([*names, FLAGGED, TOO_LONG]).most_common(1)[0]
         if count > 1:
             raise ValueError(f'two outputs would be named "{output}"; rename a task or a column')
+        return self
+
+    @model_validator(mode="after")
+    def _only_a_checkpoint_is_adapted(self) -> Self:
+        if self.adapt and self.encoder in ("cnn", "bilstm"):
+            raise ValueError(f"adapt continues a checkpoint's pretraining, and {self.encoder} has none")
         return self
 
     @model_validator(mode="after")

@@ -16,6 +16,8 @@ class Training(Section):
     """Passes with every task."""
     max_steps: int | None = Field(default=None, ge=1)
     """A cap on the steps, shared out over the phases so that the main task is always trained."""
+    warm_start: bool = False
+    """Start from the release that is serving, if there is one with the same encoder."""
     sampler: Literal["joint", "task"] = "joint"
     """`joint` trains every head on each batch; with `task`, a batch holds one task, as in Faal et al."""
     batch_size: int = Field(default=32, ge=1)
