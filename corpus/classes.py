@@ -34,8 +34,7 @@ def as_distribution(votes: Shares) -> Shares:
     """[rows, classes], each row adding up to 1 or all unknown. An empty cell beside a whole vote is 0."""
     total = np.nansum(votes, axis=1, keepdims=True)
     known = np.where(np.isnan(votes).any(axis=1, keepdims=True), total > 0.99, total > 0)
-    shares: Shares = np.nan_to_num(votes) / np.where(known, total, np.float32("nan"))
-    return shares
+    return np.asarray(np.nan_to_num(votes) / np.where(known, total, np.nan), np.float32)
 
 
 def label_shares(columns: Columns, outputs: list[str]) -> Shares:

@@ -69,7 +69,8 @@ def _wanted_labels(name: str, task: Task) -> list[Wanted]:
 
 def wanted_numbers(recipe: Recipe) -> dict[str, Wanted]:
     """The columns of numbers to read from the file, by their names in the table of examples."""
-    data, wanted = recipe.data, {}
+    data = recipe.data
+    wanted: dict[str, Wanted] = {}
     from_columns = data.identities_from == "columns"
     for name, task in recipe.tasks.items():
         if from_columns or not task.identity:

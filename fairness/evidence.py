@@ -161,7 +161,8 @@ class Sample:
             name: np.flatnonzero((np.asarray(shares) >= TRUE_FROM)[pick])
             for name, shares in rows.identities.items()
         }
-        classes = ClassSample.of(rows, rows.main, live_prevalence) if rows.main in rows.classes else None
+        main = rows.main
+        classes = ClassSample.of(rows, main, live_prevalence) if main and main in rows.classes else None
         return cls(kept, toxic, weights, mentions, evidence or Evidence(), classes, rows.scored)
 
     def counts(self, identity: str | None = None) -> tuple[int, int]:

@@ -45,7 +45,7 @@ def export(model: Classifier, tokenizer: Tokenizer, manifest: Manifest, folder: 
 
 def calibrated(logits: Mapping[str, tf.Tensor], manifest: Manifest) -> dict[str, tf.Tensor]:
     """Every score and decided class, from the logits of the model's outputs."""
-    results = {}
+    results: dict[str, tf.Tensor] = {}
     for task, choice in manifest.choices.items():
         outputs = [class_output(task, name) for name in choice.classes]
         raw = tf.stack([logits[output] for output in outputs], 1)

@@ -1,8 +1,9 @@
 """A study from start to finish: check every cell, run those that are missing, and compare the variants."""
 
+import math
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from evenhand.corpus.table import open_table
@@ -10,17 +11,20 @@ from evenhand.fairness.report import as_markdown
 from evenhand.pipeline import study_tables
 from evenhand.pipeline.job import Job
 from evenhand.pipeline.running import run_recipe
-from evenhand.pipeline.study_cells import Cells
+from evenhand.pipeline.study_cells import Cell, Cells
+from evenhand.pipeline.study_classes import class_sheets
 from evenhand.pipeline.study_groups import group_sheets
 from evenhand.pipeline.study_plan import Plan, Variant
 from evenhand.pipeline.study_plots import plot_identities, plot_variants
-from evenhand.pipeline.study_results import Result, compare
+from evenhand.pipeline.study_results import Result, compare, on_validation
 from evenhand.pipeline.terminal import logging_to, plain_console
 from evenhand.releases.files import write_whole
 from evenhand.releases.root import Root
 from evenhand.releases.runs import LATEST, Run
 from evenhand.spec.errors import InputError, RunFailed
 from evenhand.spec.recipe import Recipe
+
+LISTED = 8
 
 
 class Runner:
@@ -81,21 +85,43 @@ def _run_missing(
     return list(failures.values())
 
 
-def _report(plan: Plan, results: list[Result], data: Path, folder: Path) -> None:
-    split, tables = plan.study.split, plan.study.group_tables
+def _best_points(variants: Sequence[Variant], scores: Mapping[str, float]) -> dict[str, Variant]:
+    """By the name without the point. The earlier point wins a tie, and any figure beats an undefined one."""
+    best: dict[str, Variant] = {}
+    for variant in variants:
+        so_far = scores[best.setdefault(variant.family, variant).name]
+        if scores[variant.name] > so_far or math.isnan(so_far):
+            best[variant.family] = variant
+    return best
+
+
+def _report(plan: Plan, finished: Mapping[str, list[Cell]], data: Path, folder: Path) -> list[Result]:
+    study, searched = plan.study, []
+    split, tables = study.split, study.group_tables
+    shown = {variant.name: variant for variant in plan.variants if variant.name in finished}
+    if study.best and any(variant.name != variant.family for variant in shown.values()):
+        scores = {name: on_validation(finished[name], study.best) for name in shown}
+        shown = _best_points(list(shown.values()), scores)
+        searched = [study_tables.grid(scores, [variant.name for variant in shown.values()], study.best)]
+    cells = {name: finished[variant.name] for name, variant in shown.items()}
+    results = compare(cells, split, {name: variant.model for name, variant in shown.items()})
     sheets = group_sheets(results, data, plan.base, tables) if tables else []
+    if study.class_tables:
+        sheets += class_sheets(
+            [(shown[r.name], r) for r in results], data, plan.base, study.class_tables, split
+        )
     overview = study_tables.overview(results, split)
     plots = [folder / f"{split}.png"]
     plot_variants(results, f"{plan.name}, {split} split", plots[0])
-    declared = {variant.name: variant.declared for variant in plan.variants}
     for number, name in tables.figures.items() if tables else ():
         path = folder / f"{split}-figure-{number}.png"
         path.unlink(missing_ok=True)
-        if result := next((result for result in results if declared[result.name] == name), None):
+        if result := next((result for result in results if shown[result.name].declared == name), None):
             plot_identities(result, results, f"Figure {number}: {result.name}, {split} split", path)
             plots.append(path)
 
-    written = [overview, *([study_tables.differences(results)] if results[1:] else []), *sheets]
+    compared = [study_tables.differences(results)] if any(result.baseline for result in results) else []
+    written = [overview, *compared, *sheets, *searched]
     parts = [f"# {as_markdown(plan.name)}", *(sheet.markdown() for sheet in written), "## Plots"]
     parts += [f"![{plot.stem}]({plot.name})" for plot in plots]
     write_whole(folder / f"{split}.md", "\n\n".join(parts) + "\n")
@@ -105,6 +131,7 @@ def _report(plan: Plan, results: list[Result], data: Path, folder: Path) -> None
     for sheet in [*sheets, overview]:
         sheet.show(console)
     console.print(f"\nTables and plots: {folder / f'{split}.md'}")
+    return results
 
 
 def run_study(
@@ -135,11 +162,10 @@ def run_study(
             found = [cell for recipe in variant.recipes if (cell := cells.find(recipe))]
             if len(found) == len(variant.recipes):
                 finished[variant.name] = found
-        results = compare(finished, plan.study.split)
-        if results:
-            _report(plan, results, data, folder)
+        results = _report(plan, finished, data, folder) if finished else []
     if waiting := [variant.name for variant in plan.variants if variant.name not in finished]:
-        plain_console().print(f"Not finished, and so left out: {'; '.join(waiting)}.")
+        more = f"; and {len(waiting) - LISTED:,} more" * (len(waiting) > LISTED)
+        plain_console().print(f"Not finished, and so left out: {'; '.join(waiting[:LISTED])}{more}.")
     if failures:
         raise RunFailed("\n".join(failures))
     return results

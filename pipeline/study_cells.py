@@ -50,15 +50,6 @@ class Cell:
         return self.folder / TABLES[split]
 
 
-def _named_files(recipe: Recipe) -> list[Path]:
-    """The encoder's folder, unlabelled text and the like, whose content a recipe does not show."""
-    teachers, gate = recipe.distil.teachers if recipe.distil else [], recipe.gate
-    files = [recipe.encoder, gate.examples, recipe.unlabelled.path if recipe.unlabelled else None]
-    files += [teacher.encoder for teacher in teachers]
-    models = [source.model for source in (*teachers, gate.incumbent) if source and source.model]
-    return [Path(file) for file in files if file and Path(file).exists()] + [locate(m).path for m in models]
-
-
 class Cells:
     """The finished cells, found by what they ran and never by a variant's name."""
 
@@ -75,7 +66,9 @@ class Cells:
                 self._finished[_key(record.recipe, record.files)] = Cell(file.parent, record)
 
     def _files(self, recipe: Recipe) -> str:
-        return digest(*map(self._content, [self._data, *_named_files(recipe)]))
+        files = [path for path in map(Path, [*recipe.encoders, *recipe.named_files]) if path.exists()]
+        models = [locate(model).path for model in recipe.named_models]
+        return digest(*map(self._content, [self._data, *files, *models]))
 
     def find(self, recipe: Recipe) -> Cell | None:
         return self._finished.get(_key(recipe, self._files(recipe)))

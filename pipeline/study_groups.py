@@ -6,15 +6,14 @@ from pathlib import Path
 
 import numpy as np
 
+from evenhand.corpus.classes import toxic_labels
 from evenhand.corpus.examples import open_examples
 from evenhand.pipeline.study_results import Result
-from evenhand.pipeline.study_tables import HEADINGS, NOTHING, Sheet, number
+from evenhand.pipeline.study_tables import HEADINGS, NOTHING, PAPER, Sheet, number
 from evenhand.spec.data import TRUE_FROM, label_column
 from evenhand.spec.policy import BIAS_AUCS
 from evenhand.spec.recipe import Recipe
 from evenhand.spec.study import Counts, GroupTables, Published
-
-PAPER = "  in the paper"
 
 
 def groups_of(recipe: Recipe) -> dict[str, list[str]]:
@@ -28,7 +27,7 @@ def count_mentions(
     groups = groups_of(recipe)
     counts = {(group, name): np.zeros(2, int) for group, names in groups.items() for name in [*names, None]}
     for batch in open_examples(data, recipe).batches():
-        labels = batch[label_column(recipe.main)].to_numpy(zero_copy_only=False)
+        labels = toxic_labels(batch, recipe)
         sides = np.array([labels < TRUE_FROM, labels >= TRUE_FROM])
         for group, names in groups.items():
             outputs = recipe.tasks[group].outputs(group)

@@ -26,7 +26,7 @@ def _saved(path: Path, title: str, rows: int) -> Iterator[Figure]:
 
 
 def plot_variants(results: Sequence[Result], title: str, path: Path) -> None:
-    """Each run's score, and each variant's difference from the first."""
+    """Each run's score, and each variant's difference from its baseline."""
     metric = headline(results)
     with _saved(path, title, len(results)) as figure:
         scores, changes = figure.subplots(1, 2, sharey=True)
@@ -38,7 +38,7 @@ def plot_variants(results: Sequence[Result], title: str, path: Path) -> None:
         scores.set_yticks(range(len(results)), [result.name for result in results])
         scores.set(xlabel=f"{label(metric)}: each run, and the mean", ylim=(len(results) - 0.5, -0.5))
         changes.axvline(0, color=GREY, linestyle=":")
-        changes.set(xlabel="difference from the first, with its 95% interval")
+        changes.set(xlabel="difference from its baseline, with its 95% interval")
 
 
 def plot_identities(result: Result, everyone: Sequence[Result], title: str, path: Path) -> None:

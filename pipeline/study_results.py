@@ -10,16 +10,19 @@ import pandas as pd
 import pyarrow.parquet as pq
 from scipy import stats
 
-from evenhand.fairness.evidence import Sample, floats
+from evenhand.fairness.classes import measure_classes
+from evenhand.fairness.evidence import Floats, Sample
 from evenhand.fairness.intervals import Estimate, resampled_weights, resamples_for
-from evenhand.fairness.metrics import Key, measure
+from evenhand.fairness.keys import Key
+from evenhand.fairness.metrics import measure
 from evenhand.fairness.ranking import Ranking
 from evenhand.pipeline.study_cells import Cell
-from evenhand.releases.scored import rows_of
-from evenhand.spec.policy import BIAS_AUCS, PROBES
+from evenhand.releases.scored import decided_in, main_scores, rows_of, table_metrics
+from evenhand.spec.policy import BIAS_AUCS, CLASS_QUALITIES, OVER_CLASSES, PROBES
 from evenhand.spec.study import Split
 
-METRICS = ("final_score", "auc", *BIAS_AUCS, "precision", "recall", "f1")
+OF_SCORES = ("final_score", "auc", *BIAS_AUCS, "precision", "recall", "f1")
+METRICS = (*OVER_CLASSES, *OF_SCORES)
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,8 @@ class Measured:
     estimates: dict[str, Estimate]
     identities: dict[str, dict[str, float]]
     """The AUCs of each identity that has evidence enough."""
+    classes: dict[str, list[float]]
+    """Each class's precision, recall and F1. One that is never decided has a precision of 0."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,8 @@ class Result:
     name: str
     cells: list[Measured]
     differences: dict[str, Difference]
-    """From the first variant, which has none."""
+    baseline: str | None = None
+    """What the differences are from: the first variant with this model and this main task."""
 
     def values(self, metric: str) -> list[float]:
         return [cell.estimates[metric].value for cell in self.cells]
@@ -81,7 +87,7 @@ def paired_difference(pairs: Sequence[Estimate]) -> Difference:
 def _measured(cell: Cell, split: Split, comments: "pd.Index[Any]") -> Measured:
     """Resamples `comments`, so that one counts alike in every cell that holds it, whatever the fold."""
     table, recipe = pq.read_table(cell.table(split)), cell.recipe
-    scores = floats(table[recipe.main].to_numpy())
+    scores = main_scores(table, recipe)
     sample = Sample.of(
         rows_of(table, recipe),
         scores,
@@ -89,11 +95,18 @@ def _measured(cell: Cell, split: Split, comments: "pd.Index[Any]") -> Measured:
         live_prevalence=recipe.thresholds.live_prevalence,
     )
     ranking, metrics = Ranking(sample, scores[sample.kept]), cell.metrics
-    places = comments.get_indexer(pd.Index(table["id"].to_numpy()[sample.kept]))
-    point = measure(ranking, sample.weights[None], metrics["threshold"])
+    places, classes = comments.get_indexer(pd.Index(table["id"].to_numpy())), sample.classes
+    decided = classes.places(decided_in(table, recipe.main)) if classes else np.empty(0, np.intp)
+
+    def under(counts: Floats) -> dict[Key, Floats]:
+        found = measure(ranking, counts[:, places[sample.kept]] * sample.weights, metrics["threshold"])
+        if classes is None:
+            return found | dict.fromkeys(map(Key, OVER_CLASSES), np.full(len(counts), np.nan))
+        return found | measure_classes(classes, decided, counts[:, places[classes.kept]] * classes.weights)
+
+    point = under(np.ones((1, len(comments))))
     draws: dict[str, list[Any]] = {metric: [] for metric in METRICS}
-    for counts in resampled_weights(np.ones(len(comments)), resamples_for(len(comments)), seed=0):
-        block = measure(ranking, counts[:, places] * sample.weights, metrics["threshold"])
+    for block in map(under, resampled_weights(np.ones(len(comments)), resamples_for(len(comments)), seed=0)):
         for metric in METRICS:
             draws[metric].append(block[Key(metric)])
     estimates = {m: Estimate(float(point[Key(m)][0]), np.concatenate(draws[m])) for m in METRICS}
@@ -103,21 +116,40 @@ def _measured(cell: Cell, split: Split, comments: "pd.Index[Any]") -> Measured:
         value = math.nan if probed is None else probed
         estimates[name] = Estimate(value, np.full(2, value))
     identities = {n: {m: float(point[Key(m, n)][0]) for m in BIAS_AUCS} for n in sample.assessed()}
-    return Measured(cell, estimates, identities)
+    by_class = {
+        name: [float(np.nan_to_num(point[Key(m, category=name)][0])) for m in CLASS_QUALITIES]
+        for name in recipe.main_task.classes
+    }
+    return Measured(cell, estimates, identities, by_class)
 
 
-def compare(variants: Mapping[str, Sequence[Cell]], split: Split) -> list[Result]:
+def on_validation(cells: Sequence[Cell], metric: str) -> float:
+    """The mean over the cells, by which a point of the grid is chosen. NaN where it is undefined."""
+    tables = ((pq.read_table(cell.table("validation")), cell) for cell in cells)
+    found = [table_metrics(table, cell.recipe, cell.metrics["threshold"])[metric] for table, cell in tables]
+    return float(np.array(found, float).mean())
+
+
+def compare(
+    variants: Mapping[str, Sequence[Cell]], split: Split, models: Mapping[str, str] = {}
+) -> list[Result]:
+    """`models` gives each variant's model, in a study that has them."""
     ids: set[str] = set()
     for cell in (cell for cells in variants.values() for cell in cells):
         ids.update(pq.read_table(cell.table(split), columns=["id"])["id"].to_pylist())
     comments = pd.Index(sorted(ids))
     results: list[Result] = []
+    firsts: dict[tuple[str | None, str], Result] = {}
     for name, cells in variants.items():
-        ours, differences = [_measured(cell, split, comments) for cell in cells], {}
-        for metric in (*METRICS, *PROBES) if results else ():
-            pairs = zip(ours, results[0].cells, strict=True)
-            differences[metric] = paired_difference(
-                [a.estimates[metric] - b.estimates[metric] for a, b in pairs]
-            )
-        results.append(Result(name, ours, differences))
+        ours = [_measured(cell, split, comments) for cell in cells]
+        result = Result(name, ours, {})
+        first = firsts.setdefault((models.get(name), cells[0].recipe.main), result)
+        if first is not result:
+            pairs = list(zip(ours, first.cells, strict=True))
+            differences = {
+                metric: paired_difference([a.estimates[metric] - b.estimates[metric] for a, b in pairs])
+                for metric in (*METRICS, *PROBES)
+            }
+            result = Result(name, ours, differences, first.name)
+        results.append(result)
     return results

@@ -1,7 +1,7 @@
 """A study's results as tables: for the terminal, as Markdown and as CSV."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -18,7 +18,10 @@ from evenhand.spec.policy import PROBES
 from evenhand.spec.study import Split
 
 NOTHING = "–"
+PAPER = "  in the paper"
 HEADINGS = {
+    "macro_f1": "macro\nF1",
+    "accuracy": "accuracy",
     "final_score": "final\nscore",
     "auc": "AUC",
     "subgroup_auc": "Subgroup\nAUC",
@@ -66,7 +69,16 @@ def number(value: float | None, spec: str = ".4f") -> str:
 
 def headline(results: Sequence[Result]) -> str:
     """Without an identity to assess, there is no final score."""
-    return "auc" if all(math.isnan(result.mean("final_score")) for result in results) else "final_score"
+    return next((metric for metric in _defined(results) if metric in ("macro_f1", "final_score")), "auc")
+
+
+def _defined(results: Sequence[Result]) -> list[str]:
+    return [m for m in HEADINGS if not all(math.isnan(result.mean(m)) for result in results)]
+
+
+def _baseline(results: Sequence[Result]) -> str:
+    names = {result.baseline for result in results if result.baseline} or {results[0].name}
+    return names.pop() if len(names) == 1 else "its model's first variant"
 
 
 def _mean(result: Result, metric: str) -> str:
@@ -104,8 +116,7 @@ def _notes(results: Sequence[Result], split: Split) -> list[str]:
 
 
 def overview(results: Sequence[Result], split: Split) -> Sheet:
-    main = headline(results)
-    shown = [m for m in HEADINGS if not all(math.isnan(result.mean(m)) for result in results)]
+    main, shown = headline(results), _defined(results)
     rows = [
         [
             result.name,
@@ -115,22 +126,29 @@ def overview(results: Sequence[Result], split: Split) -> Sheet:
         ]
         for result in results
     ]
-    change = f"{' '.join(HEADINGS[main].split())} against\n{results[0].name}"
+    change = f"{' '.join(HEADINGS[main].split())} against\n{_baseline(results)}"
     headings = ["variant", change, *(HEADINGS[metric] for metric in shown), "seconds\na run"]
     return Sheet(f"Results on the {split} split", headings, rows, _notes(results, split))
 
 
 def differences(results: Sequence[Result]) -> Sheet:
-    rows = [[r.name, *(_difference(r.differences[metric]) for metric in HEADINGS)] for r in results[1:]]
-    return Sheet(
-        f"Differences from {results[0].name}, with 95% intervals", ["variant", *HEADINGS.values()], rows
-    )
+    shown = _defined(results)
+    rows = [
+        [r.name, *(_difference(r.differences[metric]) for metric in shown)] for r in results if r.baseline
+    ]
+    headings = ["variant", *(HEADINGS[metric] for metric in shown)]
+    return Sheet(f"Differences from {_baseline(results)}, with 95% intervals", headings, rows)
+
+
+def grid(scores: Mapping[str, float], chosen: Sequence[str], metric: str) -> Sheet:
+    rows = [[name, number(score), "chosen" * (name in chosen)] for name, score in scores.items()]
+    return Sheet("The finished points of the grid, on validation", ["point", HEADINGS[metric], ""], rows)
 
 
 def variants_csv(results: Sequence[Result]) -> str:
     rows = []
     for result in results:
-        row: dict[str, Any] = {"variant": result.name, "runs": len(result.cells)}
+        row: dict[str, Any] = {"variant": result.name, "runs": len(result.cells), "baseline": result.baseline}
         for metric in (*METRICS, *PROBES):
             change = asdict(result.differences.get(metric, Difference(math.nan, math.nan, math.nan)))
             row |= {metric: result.mean(metric), f"{metric}_sd": result.spread(metric)}

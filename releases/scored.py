@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from evenhand.corpus.classes import UNKNOWN, Columns, label_shares, toxic_labels, true_classes
-from evenhand.fairness.evidence import Classes, Decided, Rows
+from evenhand.fairness.evidence import Classes, Decided, Floats, Rows, floats
 from evenhand.fairness.metrics import point_metrics
 from evenhand.spec.data import identity_column, label_column
 from evenhand.spec.recipe import Recipe
@@ -41,12 +41,17 @@ def decided_in(outputs: Columns, task: str) -> Decided:
     return Decided(classes, confidence)
 
 
+def main_scores(table: pa.Table, recipe: Recipe) -> Floats:
+    """From a table of predictions. Where the recipe has no main score, every row's is unknown."""
+    return floats(table[recipe.main_score]) if recipe.main_score else np.full(len(table), np.nan)
+
+
 def table_metrics(table: pa.Table, recipe: Recipe, threshold: float = 0.5) -> dict[str, Any]:
     """The figures of metrics.json, without intervals, for a table of predictions."""
-    rows, score = rows_of(table, recipe), recipe.main_score
+    rows = rows_of(table, recipe)
     return point_metrics(
         rows,
-        table[score].to_numpy() if score else np.full(len(table), np.nan),
+        main_scores(table, recipe),
         threshold,
         recipe.gate.evidence,
         recipe.thresholds.live_prevalence,

@@ -10,7 +10,7 @@ from evenhand.spec.data import Data
 from evenhand.spec.manifest import DEFAULT_WINDOW, FLAGGED, TOO_LONG
 from evenhand.spec.operations import Compute, Retention, Spans
 from evenhand.spec.policy import ONE_CLASS, Policy, split_key
-from evenhand.spec.task import TOXICITY, Task
+from evenhand.spec.task import RESERVED, TOXICITY, Task
 from evenhand.spec.thresholds import ThresholdGoals
 from evenhand.spec.training import Adaptation, Distillation, Teacher, Training
 
@@ -78,6 +78,8 @@ class Recipe(Section):
             raise ValueError(f"the main task, {self.main}, has several columns; give it one")
         if others := [name for name, task in self.tasks.items() if task.toxic and name != self.main]:
             raise ValueError(f"only the main task, {self.main}, has toxic classes; remove {others[0]}'s")
+        if taken := [name for name in RESERVED if name in self.tasks and self.tasks[name].classes]:
+            raise ValueError(f'a table of predictions has its own column "{taken[0]}"; rename that task')
         names = [output for name, task in self.tasks.items() for output in task.served(name)]
         output, count = Counter([*names, FLAGGED, TOO_LONG]).most_common(1)[0]
         if count > 1:
@@ -120,6 +122,23 @@ class Recipe(Section):
         )
         own = {"encoder": teacher.encoder, "pooling": teacher.pooling, "train": train}
         return self.model_copy(update=own | {"adapt": None, "distil": None})
+
+    @property
+    def named_files(self) -> list[str]:
+        """The tables that it names. Their content decides a run's result as much as the recipe does."""
+        return [file for file in (self.gate.examples, self.unlabelled and self.unlabelled.path) if file]
+
+    @property
+    def named_models(self) -> list[str]:
+        """Likewise, the roots and SavedModel folders."""
+        sources = [*(self.distil.teachers if self.distil else ()), self.gate.incumbent]
+        return [source.model for source in sources if source and source.model]
+
+    @property
+    def encoders(self) -> list[str]:
+        """Its own, and those of the teachers that it trains."""
+        teachers = self.distil.teachers if self.distil else ()
+        return [self.encoder, *(teacher.encoder for teacher in teachers if teacher.encoder)]
 
     @property
     def main(self) -> str:

@@ -9,6 +9,8 @@ from evenhand.spec.base import Name, Section, Share
 
 TOXICITY = "toxicity"
 MAX_CLASSES = 100
+# A decided class is a column beside these.
+RESERVED = ("id", "text", "label", "weight")
 
 Meaning = Annotated[Share | Name, Field(union_mode="left_to_right")]
 

@@ -24,8 +24,11 @@ def study(
         typer.Option(case_sensitive=False, help="The split that the tables describe. Choose on validation."),
     ] = None,
     only: Annotated[
-        list[str] | None, typer.Option(metavar="VARIANT", help="Runs no variant but these.")
+        list[str] | None, typer.Option(metavar="NAME", help="Runs no variant, or no model, but these.")
     ] = None,
+    no_grid: Annotated[
+        bool, typer.Option("--no-grid", help="Runs one point: that of the base recipe and --set.")
+    ] = False,
     keep_models: Annotated[bool, typer.Option("--keep-models", help="Keeps each new cell's model.")] = False,
 ) -> None:
     """Compare variants of a recipe over seeds or folds. The same command resumes it."""
@@ -34,7 +37,7 @@ def study(
     overrides: dict[str, Any] = {key: value for key, value in [("seeds", seeds), ("split", split)] if value}
     if folds is not None:
         overrides["folds"] = parse_folds(folds)
-    plan = plan_study(study, recipe, settings or (), overrides)
+    plan = plan_study(study, recipe, settings or (), overrides, grids=not no_grid)
 
     from evenhand.pipeline.study import run_study
 
