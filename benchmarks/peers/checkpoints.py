@@ -4,7 +4,6 @@ from pathlib import Path
 
 import torch
 import transformers as hf
-
 from peers.timing import answer
 
 SMALL = {"hidden_size": 32, "intermediate_size": 48, "num_attention_heads": 4, "num_hidden_layers": 2}
