@@ -10,7 +10,7 @@ from tfx.types.standard_artifacts import Examples, Model
 
 from evenhand.components.extra_text import held_out_hashes, split_texts, unlabelled
 from evenhand.models.checkpoint import fetch
-from evenhand.releases.adapting import adapt
+from evenhand.releases.adapting import USED, adapt
 from evenhand.releases.files import code_digest, digest
 from evenhand.releases.root import Root
 from evenhand.spec.recipe import Recipe
@@ -44,4 +44,4 @@ def Pretrainer(
         # Not the data's digest, so that next week's run finds it too.
         Root(Path(root)).work / digest(told.encoder, revision, settings.model_dump_json(), code_digest()),
     )
-    shutil.copytree(folder, adapted.uri, dirs_exist_ok=True)
+    shutil.copytree(folder, adapted.uri, dirs_exist_ok=True, ignore=shutil.ignore_patterns(USED))

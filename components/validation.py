@@ -1,5 +1,6 @@
 """SchemaGen and ExampleValidator: what the recipe says that the examples are, and whether they are."""
 
+import logging
 from pathlib import Path
 from typing import Any
 
@@ -9,12 +10,15 @@ from tfx.components.statistics_gen.stats_artifact_utils import load_statistics
 from tfx.dsl.component.experimental.annotations import InputArtifact, OutputArtifact, Parameter
 from tfx.dsl.component.experimental.decorators import component
 from tfx.types import artifact_utils
-from tfx.types.standard_artifacts import ExampleAnomalies, ExampleStatistics, Schema
+from tfx.types.standard_artifacts import ExampleAnomalies, Examples, ExampleStatistics, Schema
 
+from evenhand.components.example_gen import read_drift
 from evenhand.components.records import STRINGS, number_columns, share_columns
 from evenhand.spec.data import label_column
 from evenhand.spec.errors import InputError
 from evenhand.spec.recipe import Recipe
+
+log = logging.getLogger("evenhand")
 
 SCHEMA = "schema.pbtxt"
 
@@ -35,9 +39,14 @@ def recipe_schema(recipe: Recipe) -> Any:
             feature.float_domain.min = 0
         if name in share_columns(recipe):
             feature.float_domain.min, feature.float_domain.max = 0, 1
-        if name == label_column(recipe.main):
+        if name == label_column(recipe.main_task.outputs(recipe.main)[0]):
             feature.presence.min_count = 1
     return schema
+
+
+def measured(schema: Any) -> Any:
+    """The features that get statistics. Those of a string count each distinct value, in memory."""
+    return schema_pb2.Schema(feature=[feature for feature in schema.feature if feature.name not in STRINGS])
 
 
 @component  # type: ignore[untyped-decorator]
@@ -56,9 +65,11 @@ def ExampleValidator(
     statistics: InputArtifact[ExampleStatistics],
     schema: InputArtifact[Schema],
     anomalies: OutputArtifact[ExampleAnomalies],
+    examples: InputArtifact[Examples] = None,
+    stop_for_drift: Parameter[bool] = False,
 ) -> None:
-    """Writes what TFX's own validator would, and then stops the run if there is anything in it."""
-    expected = tfdv.load_schema_text(f"{schema.uri}/{SCHEMA}")
+    """Writes what TFX's own validator would, and then stops the run for anything in it, or for drift."""
+    expected = measured(tfdv.load_schema_text(f"{schema.uri}/{SCHEMA}"))
     anomalies.split_names = statistics.split_names
     found = []
     for split in artifact_utils.decode_split_names(statistics.split_names):
@@ -72,3 +83,11 @@ def ExampleValidator(
             found += problems(split, result)
     if found:
         raise InputError("\n".join(["The data does not fit the recipe. Mend the one or the other.", *found]))
+    comparisons = read_drift(examples) if examples else []
+    for comparison in comparisons:
+        log.log(logging.WARNING if comparison.drifted else logging.INFO, "%s", comparison)
+    if stop_for_drift and (drifted := [str(each) for each in comparisons if each.drifted]):
+        way_out = (
+            "Mend or remove the span. If the change is real, run once with --set spans.drift.stop=false."
+        )
+        raise InputError("\n".join(["The data has drifted, so nothing was trained.", *drifted, way_out]))

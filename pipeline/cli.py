@@ -1,10 +1,13 @@
 """The `evenhand` command."""
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import typer
 
 from evenhand.pipeline.commands.audit import audit
+from evenhand.pipeline.commands.compile_ import compile_
 from evenhand.pipeline.commands.demo import demo
 from evenhand.pipeline.commands.import_ import import_
 from evenhand.pipeline.commands.init import init
@@ -13,9 +16,11 @@ from evenhand.pipeline.commands.promote import promote
 from evenhand.pipeline.commands.releases import releases
 from evenhand.pipeline.commands.rollback import rollback
 from evenhand.pipeline.commands.run import run
+from evenhand.pipeline.commands.schedule import schedule
 from evenhand.pipeline.commands.score import score
 from evenhand.pipeline.commands.serve import serve
 from evenhand.pipeline.commands.study import study
+from evenhand.releases.storage import shown
 from evenhand.spec.errors import InputError, RunFailed
 
 app = typer.Typer(
@@ -24,13 +29,22 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for command in (demo, init, labels, run, study, audit, import_, score, serve, releases, promote, rollback):
+for command in (
+    *(demo, init, labels, run, study, audit, import_, score, serve),
+    *(releases, promote, rollback, compile_, schedule),
+):
     app.command(command.__name__.rstrip("_"))(command)
 
 
-def main() -> None:
+@contextmanager
+def reported() -> Iterator[None]:
     try:
-        app()
+        yield
     except (InputError, RunFailed, OSError) as error:
-        print(error, file=sys.stderr)
+        print(shown(error), file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)
+
+
+def main() -> None:
+    with reported():
+        app()

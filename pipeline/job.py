@@ -1,32 +1,48 @@
-"""One call of `run`, checked before anything slow starts."""
+"""One run, checked before anything slow starts. On a cluster, its first step hands this to the others."""
 
 import sys
-from dataclasses import dataclass
+import uuid
 from pathlib import Path
 from typing import Self
 
+from pydantic import BaseModel, Field
+
 from evenhand.corpus.examples import open_examples
+from evenhand.corpus.spans import open_parts, select
 from evenhand.corpus.table import open_table, spooled
 from evenhand.fairness.examples import read_examples
 from evenhand.models.checkpoint import fetch
+from evenhand.releases import storage
 from evenhand.releases.files import code_digest, content_digest, digest, model_digest
+from evenhand.releases.ledger import Ledger
+from evenhand.releases.lineage import Lineage
 from evenhand.releases.root import Root
 from evenhand.serving.locate import locate, read_manifest
 from evenhand.spec.errors import InputError
 from evenhand.spec.recipe import Recipe
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(BaseModel, frozen=True):
+    """With only its first three fields, it gives the graph's shape, and nothing has been opened."""
+
     recipe: Recipe
     data: Path
     root: Root
-    hold: bool
-    revisions: dict[str, str]
+    hold: bool = False
+    id: str = Field(default_factory=lambda: uuid.uuid4().hex)
+    cluster_run: str | None = None
+    """Kubeflow's id for the run, under which its steps hold the root."""
+    revisions: dict[str, str] = {}
     """Of each encoder: its commit on the hub, or a digest of its folder."""
-    digests: dict[str, str]
+    digests: dict[str, str] = {}
     """Of each file or model that the recipe names, by its path."""
-    data_and_code: str
+    data_and_code: str = ""
+    serving: str | None = None
+    """The digest of the model that was serving when the run began."""
+    reference: str = ""
+    """The span that drift is measured from."""
+    has_new_span: bool = False
+    """Whether there is a span that the serving release has not read."""
 
     @classmethod
     def checked(cls, recipe: Recipe, data: Path, root: Path, hold: bool = False) -> Self:
@@ -34,9 +50,11 @@ class Job:
             # Several stages read the data, and a pipe can be read once.
             with sys.stdin.buffer if str(data) == "-" else data.open("rb") as pipe:
                 data = spooled(pipe)
-        open_examples(data, recipe)
+        selection = select(data, storage.listing(data, follow=True), recipe.spans)
+        if not storage.in_bucket(data):  # A run with nothing new should download nothing.
+            open_examples(open_parts(data, selection.parts, recipe), recipe)
+        recipe = _downloaded(recipe)
         teachers = recipe.distil.teachers if recipe.distil else []
-        trained = [recipe, *(recipe.for_teacher(teacher) for teacher in teachers if teacher.encoder)]
         digests = {teacher.model: _model(teacher.model, recipe.main) for teacher in teachers if teacher.model}
         if (incumbent := recipe.gate.incumbent) and incumbent.model:
             digests[incumbent.model] = _model(incumbent.model)
@@ -45,15 +63,53 @@ class Job:
             digests[examples] = content_digest(Path(examples))
         if unlabelled := recipe.unlabelled:
             digests[unlabelled.path] = _table(unlabelled.path, unlabelled.text or recipe.data.text)
-        revisions = {each.encoder: _revision(each) for each in trained}
-        data_and_code = digest(content_digest(data), code_digest())
-        return cls(recipe, data.absolute(), Root(root.absolute()), hold, revisions, digests, data_and_code)
+        contents = (f"{part.relative_to(data)} {storage.fingerprint(part)}" for part in selection.parts)
+        ledger = Ledger(Root(root.absolute()))
+        served = Lineage.of(ledger.root, ledger.serving_model).span if selection.spans else ""
+        return cls(
+            recipe=recipe,
+            data=data.absolute(),
+            root=ledger.root,
+            hold=hold,
+            revisions={each.encoder: _revision(each) for each in _trained(recipe)},
+            digests=digests,
+            data_and_code=digest(*contents, code_digest()),
+            serving=ledger.serving_model,
+            reference=selection.reference(served),
+            has_new_span=selection.newest != served,
+        )
 
     @property
     def inputs(self) -> str:
         """A digest of everything that the verdict depends on, except the serving release."""
-        named = [*self.revisions.values(), *self.digests.values()]
-        return digest(self.recipe.model_dump_json(), self.data_and_code, *named)
+        told = self.recipe.model_dump_json(exclude={"keep": True, "compute": True, "spans": {"drift"}})
+        return digest(told, self.data_and_code, *self.revisions.values(), *self.digests.values())
+
+    @property
+    def warm(self) -> bool:
+        """Whether training starts from the serving release."""
+        return any(each.train.warm_start for each in _trained(self.recipe))
+
+
+def _trained(recipe: Recipe) -> list[Recipe]:
+    teachers = recipe.distil.teachers if recipe.distil else []
+    return [recipe, *(recipe.for_teacher(teacher) for teacher in teachers if teacher.encoder)]
+
+
+def _downloaded(recipe: Recipe) -> Recipe:
+    """The recipe, naming copies of the gs:// files and folders that it named."""
+
+    def copied(value: object) -> object:
+        if isinstance(value, dict):
+            return {key: copied(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return list(map(copied, value))
+        if isinstance(value, str) and value.startswith(storage.SCHEME):
+            storage.pull(path := storage.local(value))
+            return str(path)
+        return value
+
+    return Recipe.model_validate(copied(recipe.model_dump(mode="json")))
 
 
 def _table(path: str, *columns: str) -> str:

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from evenhand.fairness.terminal import summary
 from evenhand.releases.publishing import Outcome
 from evenhand.releases.runs import Run
+from evenhand.releases.storage import shown
 
 # Without a terminal, as under cron, progress is a line this often.
 LINE_SECONDS = 30
@@ -62,7 +63,7 @@ class Terminal(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
         if not hasattr(record, "progress"):
             self.console.print(
-                f"  {record.getMessage()}", style="yellow" if record.levelno > logging.INFO else ""
+                f"  {shown(record.getMessage())}", style="yellow" if record.levelno > logging.INFO else ""
             )
             return
         done, total = record.progress
@@ -80,31 +81,40 @@ class Terminal(logging.Handler):
         for reason in run.verdict.reasons:
             self.console.print(f"• {reason}")
         self.console.print(outcome.sentence, style="bold red" if outcome.exit_status else "bold green")
-        self.console.print(f"Report: {run.report}")
+        self.console.print(f"Report: {shown(run.report)}")
+
+
+@contextmanager
+def showing(terminal: Terminal) -> Iterator[Terminal]:
+    logger = logging.getLogger("evenhand")
+    logger.setLevel(logging.DEBUG)
+    logger.propagate = False
+    logger.addHandler(terminal)
+    try:
+        yield terminal
+    finally:
+        logger.removeHandler(terminal)
 
 
 @contextmanager
 def logging_to(log: Path) -> Iterator[Terminal]:
     """Redirects the descriptors themselves, since TensorFlow and ML Metadata write to them from C++."""
     log.parent.mkdir(parents=True, exist_ok=True)
-    logger, saved = logging.getLogger("evenhand"), {1: os.dup(1), 2: os.dup(2)}
+    saved = {1: os.dup(1), 2: os.dup(2)}
     with open(saved[1], "w", encoding="utf-8", closefd=False) as screen, log.open("ab") as file:
-        terminal = Terminal(plain_console(screen))
-        logger.setLevel(logging.DEBUG)
-        logger.propagate = False
-        logger.addHandler(terminal)
         try:
             _point(dict.fromkeys(saved, file.fileno()))
-            yield terminal
+            with showing(Terminal(plain_console(screen))) as terminal:
+                yield terminal
         finally:
             _point(saved)
-            logger.removeHandler(terminal)
     for descriptor in saved.values():
         os.close(descriptor)
 
 
 def _point(targets: dict[int, int]) -> None:
-    sys.stdout.flush()
-    sys.stderr.flush()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(OSError):  # If the log's disk is full, the screen must come back to say so.
+            stream.flush()
     for descriptor, target in targets.items():
         os.dup2(target, descriptor)

@@ -3,6 +3,7 @@
 import logging
 import shutil
 from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
@@ -19,11 +20,12 @@ from evenhand.models.sentence_pairs import SentencePairs
 from evenhand.models.tokenizer import load_tokenizer
 from evenhand.models.training import train
 from evenhand.releases.files import digest, staged
+from evenhand.releases.root import SPOOL
 from evenhand.spec.training import Training
 
 log = logging.getLogger("evenhand")
 
-WEIGHTS, SEEN, NOTES = "encoder.npz", "seen.npy", "notes.txt"
+WEIGHTS, SEEN, NOTES, USED = "encoder.npz", "seen.npy", "notes.txt", "used"
 
 
 def adapt(
@@ -46,15 +48,16 @@ def adapt(
             yield tokenizer(tf.boolean_mask(tf.constant(batch, tf.string), allowed))
 
     store.mkdir(parents=True, exist_ok=True)
-    tokens, bounds = spool_tokens(tokenised(), store / "tokens")
+    tokens, bounds = spool_tokens(tokenised(), store / SPOOL)
     wanted = np.concatenate(hashes)
-    for folder in sorted(store.glob("adapted-*"), key=lambda folder: folder.stat().st_mtime, reverse=True):
-        seen = np.load(folder / SEEN)
+    for file in sorted(store.glob(f"adapted-*/{SEEN}"), key=lambda file: file.stat().st_mtime, reverse=True):
+        folder, seen = file.parent, np.load(file)
         if not among(held_out, seen).any() and (new := np.mean(~among(wanted, seen))) <= refresh:
             log.info(
                 "Reusing the encoder that an earlier run adapted: %.0f%% of the texts are new to it.",
                 100 * new,
             )
+            (folder / USED).write_text(datetime.now(UTC).isoformat())  # So that pruning spares it.
             return folder
 
     every_row = Targets(np.zeros((len(wanted), 1), np.float32), np.ones(len(wanted), np.float32))
@@ -77,6 +80,7 @@ def adapt(
             f"Adaptation took the masked-word loss on validation text from {before:.3f} to {after:.3f}."
         )
         log.info(notes[-1])
+    shutil.rmtree(store / f"adapted-{key}", ignore_errors=True)  # Half of one, from a bucket.
     with staged(store / f"adapted-{key}") as folder:
         folder.mkdir()
         np.savez(folder / WEIGHTS, *model.encoder.get_weights())

@@ -21,14 +21,19 @@ def staged(target: Path) -> Iterator[Path]:
     try:
         yield staging
         if not staging.is_symlink():
-            for path in [staging, *staging.rglob("*")]:
-                _flush(path)
+            flush(staging)
         staging.replace(target)
         _flush(target.parent)
     finally:
         if staging.is_dir() and not staging.is_symlink():
             shutil.rmtree(staging)
         staging.unlink(missing_ok=True)
+
+
+def flush(path: Path) -> None:
+    """Returns once a file, or a folder with all that it holds, is on disk."""
+    for each in [path, *path.rglob("*")]:
+        _flush(each)
 
 
 def _flush(path: Path) -> None:

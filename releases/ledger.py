@@ -7,9 +7,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from evenhand.releases import storage
 from evenhand.releases.files import model_digest, staged, write_whole
 from evenhand.releases.root import Root
-from evenhand.serving.locate import versions
 from evenhand.spec.errors import InputError
 from evenhand.spec.manifest import MODEL_CARD
 
@@ -36,7 +36,8 @@ class Ledger:
 
     def __init__(self, root: Root) -> None:
         self.root = root
-        numbers = versions(root.serving)
+        numbers = root.versions()
+        storage.pull(root.ledger)
         try:
             lines = root.ledger.read_bytes().splitlines() if root.ledger.exists() else []
             self._recorded = {entry.version: entry for entry in map(Entry.model_validate_json, lines)}
@@ -87,7 +88,10 @@ class Ledger:
 
     def publish(self, model: Path, entry: Entry) -> Entry:
         """Copies a model into service. Call it under `root.publishing()`."""
-        with staged(self.root.release(entry.version)) as staging:
+        storage.pull(model)
+        folder = self.root.serving / str(entry.version)
+        storage.remove(folder)  # The number is new, but an upload that failed may have left its copy.
+        with staged(folder) as staging:
             shutil.copytree(model, staging)
             if model_digest(staging) != entry.model:
                 raise InputError(
@@ -99,4 +103,15 @@ class Ledger:
             # Before the rename: an entry without its folder is ignored, and only uses up its number.
             entries = [*self._recorded.values(), entry]
             write_whole(self.root.ledger, "".join(f"{each.model_dump_json()}\n" for each in entries))
+            storage.push(self.root.ledger)
+        try:
+            storage.push(folder)
+        finally:
+            Ledger(self.root).remove_unfinished()
         return entry
+
+    def remove_unfinished(self) -> None:
+        """TF Serving would try to load an upload that was cut short. Call it under `root.publishing()`."""
+        if storage.in_bucket(self.root.path):
+            for version in self._recorded.keys() - {entry.version for entry in self.releases}:
+                storage.remove(self.root.serving / str(version))

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from evenhand.releases.ledger import Entry, Ledger
 from evenhand.releases.root import Root
 from evenhand.releases.runs import Run
+from evenhand.releases.storage import shown
 from evenhand.spec.errors import InputError
 
 State = Literal["released", "already serving", "held", "refused", "stale"]
@@ -38,7 +39,9 @@ def push(root: Root, run: Run, hold: bool = False) -> Outcome:
             why = "Held as asked"
         else:
             return _release(ledger, run, "push", {})
-    return Outcome(state="held", sentence=f"{why}. To release it: evenhand promote {root.path} {run.id}")
+    return Outcome(
+        state="held", sentence=f"{why}. To release it: evenhand promote {shown(root.path)} {run.id}"
+    )
 
 
 def promote(root: Root, run: Run, waive: Sequence[str] = (), reason: str = "") -> Outcome:
@@ -112,5 +115,5 @@ def _release(
         version=version, action=action, model=run.record.model, run=run.id, score=score, waivers=waivers
     )
     ledger.publish(run.model, entry)
-    sentence = f"Released as version {version}: {ledger.root.release(version)}"
+    sentence = f"Released as version {version}: {shown(ledger.root.serving / str(version))}"
     return Outcome(state="released", sentence=sentence, version=version)

@@ -9,12 +9,14 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel
 
 from evenhand.fairness.verdict import Verdict
-from evenhand.releases.files import staged
+from evenhand.releases import storage
+from evenhand.releases.files import staged, write_whole
 from evenhand.releases.root import Root
 from evenhand.spec.errors import InputError
 
 LATEST = "latest"
 RECORD = "run.json"
+RESULTS = ("report.html", "metrics.json", "verdict.json")
 
 
 class History(BaseModel):
@@ -42,7 +44,8 @@ class Run:
 
     @classmethod
     def named(cls, root: Root, name: str) -> Self:
-        folder = root.runs / Path(name).name
+        folder = root.runs / (Path(latest_id(root) if name == LATEST else name).name or LATEST)
+        storage.pull(folder, lambda file: file.parent == folder)
         if not (folder / RECORD).is_file():
             known = ", ".join([LATEST, *(run.id for run in all_runs(root)[-5:])])
             raise InputError(f'{root.runs} has no run "{name}". Choose from {known}.')
@@ -83,18 +86,33 @@ class Run:
 
     def mark_latest(self) -> None:
         latest = self.folder.with_name(LATEST)
+        if storage.in_bucket(latest):  # It has no links.
+            storage.push(self.folder)
+            write_whole(latest / "id", self.id)
+            for name in RESULTS:
+                shutil.copy(self.folder / name, latest)
+            storage.push(latest)
+            return
         if latest.is_dir() and not latest.is_symlink():
             shutil.rmtree(latest)  # A copy of a root may have turned the link into a duplicate of its run.
         with staged(latest) as link:
             link.symlink_to(self.id, target_is_directory=True)
 
 
+def latest_id(root: Root) -> str:
+    latest = root.runs / LATEST
+    storage.pull(latest / "id")
+    return (latest / "id").read_text() if (latest / "id").exists() else latest.resolve().name
+
+
 def all_runs(root: Root) -> list[Run]:
-    """Oldest first."""
+    """Oldest first. From a bucket only their records are downloaded, and `Run.named` brings the rest."""
+    storage.pull(root.runs, lambda file: file.name == RECORD)
     return [Run(record.parent) for record in sorted(root.runs.glob(f"[0-9]*/{RECORD}"))]
 
 
 def still_valid(root: Root, inputs: str, serving: str | None) -> Run | None:
     """The run that another with these inputs would only repeat: it judged, or became, what is serving."""
     records = ((run, run.record) for run in reversed(all_runs(root)))
-    return next((run for run, r in records if r.inputs == inputs and serving in (r.baseline, r.model)), None)
+    valid = (run for run, r in records if r.inputs == inputs and serving in (r.baseline, r.model))
+    return next((Run.named(root, run.id) for run in valid), None)

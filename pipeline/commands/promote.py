@@ -1,6 +1,5 @@
 """`evenhand promote`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -9,7 +8,7 @@ from evenhand.spec.errors import InputError
 
 
 def promote(
-    root: Annotated[Path, typer.Argument(help="The folder that `run --root` wrote.")],
+    root: Annotated[str, typer.Argument(help="The folder that `run --root` wrote.")],
     run: Annotated[str, typer.Argument(help="A run's id, or `latest`.")],
     waive: Annotated[
         list[str] | None, typer.Option(metavar="CHECK", help="A failed check to override.")

@@ -1,12 +1,11 @@
 """`evenhand releases`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 
-def releases(root: Annotated[Path, typer.Argument(help="The folder that `run --root` wrote.")]) -> None:
+def releases(root: Annotated[str, typer.Argument(help="The folder that `run --root` wrote.")]) -> None:
     """List a root's releases, and where each came from."""
     from rich.table import Table
 

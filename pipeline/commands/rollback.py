@@ -1,13 +1,12 @@
 """`evenhand rollback`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 
 def rollback(
-    root: Annotated[Path, typer.Argument(help="The folder that `run --root` wrote.")],
+    root: Annotated[str, typer.Argument(help="The folder that `run --root` wrote.")],
     version: Annotated[
         int | None, typer.Argument(help="The release to serve again; by default, the last.")
     ] = None,

@@ -9,8 +9,6 @@ from evenhand.spec.recipe import Recipe
 
 RECIPE = Recipe(tasks={"toxicity": {"columns": ["target"]}})
 GOOD = {
-    "id": [[b"1"], [b"2"]],
-    "text": [[b"a"], [b"b"]],
     "weight": [[1.0], [1.0]],
     "label.toxicity": [[1.0], None],
 }
@@ -35,7 +33,7 @@ def test_examples_that_fit_the_recipe_pass(tmp_path):
     assert validate(GOOD, tmp_path).exists()
 
 
-@pytest.mark.parametrize(("name", "cells"), [("label.toxicity", [[7.0], [0.0]]), ("text", [[b"a"], None])])
+@pytest.mark.parametrize(("name", "cells"), [("label.toxicity", [[7.0], [0.0]]), ("weight", [[1.0], None])])
 def test_an_anomaly_stops_the_run(tmp_path, name, cells):
     with pytest.raises(InputError, match=f"train split, '?{name}"):
         validate(GOOD | {name: cells}, tmp_path)

@@ -77,7 +77,7 @@ def test_scikit_learn_and_tfma_agree_with_the_metrics(root, tmp_path):
         "identities.gay.bpsn_auc": roc_auc_score(toxic[bpsn], scored["toxicity"][bpsn]),
     }
     ours = {**metrics, "identities.gay.bpsn_auc": metrics["identities"]["gay"]["bpsn_auc"]}
-    newest = max((root / "pipeline/Evaluator/evaluation").iterdir(), key=lambda folder: int(folder.name))
+    newest = max((root / "pipeline/Evaluator/evaluation").glob("*/"), key=lambda folder: int(folder.name))
     analysed = tfma.load_eval_result(str(newest)).get_metrics_for_slice()
     for key, value in expected.items():
         assert ours[key] == pytest.approx(value, abs=1e-3)
