@@ -20,11 +20,11 @@ from evenhand.pipeline.starter_columns import Columns
 from evenhand.pipeline.starter_values import Values
 from evenhand.spec.data import SPLITS, Data
 from evenhand.spec.errors import InputError
+from evenhand.spec.manifest import FLAGGED, TOO_LONG
 from evenhand.spec.recipe import Recipe
 from evenhand.spec.runtime import cores
-from evenhand.spec.task import Task
+from evenhand.spec.task import RESERVED, TOXICITY, Task, class_output
 
-TASK = "toxicity"
 COMMENTS = {
     "text": "the comments",
     "id": "names a comment in reports",
@@ -56,9 +56,25 @@ def _yaml(value: object) -> str:
     return yaml.safe_dump(value, default_style='"', allow_unicode=True, width=2**31).strip()
 
 
-def _written(recipe: Recipe, plan: starter_encoder.Plan) -> str:
-    task, data = recipe.tasks[TASK], {"text": None, **recipe.data.model_dump(exclude_defaults=True)}
+def _task_lines(name: str, task: Task) -> list[str]:
     values = {cell: value if value is None else int(value) for cell, value in task.values.items()}
+    if task.classes:
+        return [
+            f"  {_yaml(name)}:  # the name of the decided class, and the start of each class's score's",
+            f"    columns: {_yaml(task.columns)}  # an empty cell is unknown",
+            f"    classes: {_yaml(task.classes)}",
+            f"    toxic: {_yaml(task.toxic)}  # the classes that count as toxicity, for flags and fairness",
+            *[f"    values: {_yaml(values)}  # null is no decision"] * bool(values),
+        ]
+    return [
+        f"  {name}:  # the name of the score",
+        f"    columns: {_yaml(task.columns)}  # an empty cell is unknown; a fraction is toxic from 0.5",
+        *[f"    values: {_yaml(values)}  # 1 is toxic, 0 is harmless, null is no decision"] * bool(values),
+    ]
+
+
+def _written(recipe: Recipe, plan: starter_encoder.Plan) -> str:
+    data = {"text": None, **recipe.data.model_dump(exclude_defaults=True)}
     lines = [
         "# Written by `evenhand init`. A key that is left out has its default, and so has the gate.",
         f"name: {_yaml(recipe.name)}",
@@ -66,15 +82,54 @@ def _written(recipe: Recipe, plan: starter_encoder.Plan) -> str:
         "data:",
         *(f"  {name}: {_yaml(getattr(recipe.data, name))}  # {COMMENTS[name]}" for name in data),
         "tasks:",
-        f"  {TASK}:  # the name of the score",
-        f"    columns: {_yaml(task.columns)}  # an empty cell is unknown; a fraction is toxic from 0.5",
-        *[f"    values: {_yaml(values)}  # 1 is toxic, 0 is harmless, null is no decision"] * bool(values),
+        *_task_lines(recipe.main, recipe.main_task),
         f"encoder: {plan.encoder.name}",
         "train:",
         f"  epochs: {plan.epochs}",
         f"  learning_rate: {plan.encoder.learning_rate:.1e}",
     ]
     return "\n".join([*lines, ""])
+
+
+def _task(values: Values, positive: Sequence[str], toxic: Sequence[str]) -> dict[str, Task]:
+    """Multi-class where the column has classes, unless `positive` asks for two sides."""
+    columns, classes = [values.column], [] if positive else values.classes()
+    if not classes:
+        if toxic:
+            raise InputError(
+                f"{values.place}: --toxic is for three or more classes that stay apart. "
+                "For two sides, pass only --positive."
+            )
+        return {TOXICITY: Task(columns=columns, values=dict(values.meanings(positive)))}
+    name = re.sub(r"\W+", "_", values.column.casefold()).strip("_")[:100]
+    name = "category" if name in ("", *RESERVED, TOXICITY, FLAGGED, TOO_LONG) else name
+    if len({class_output(name, each) for each in classes}) < len(classes) or max(map(len, classes)) > 100:
+        raise InputError(
+            f"{values.place}: its values are too long or too alike to name classes. Pass --positive."
+        )
+    ignored = dict.fromkeys(values.ignored)
+    return {name: Task(columns=columns, classes=classes, toxic=values.toxic_classes(toxic), values=ignored)}
+
+
+def _evidence_notes(recipe: Recipe, values: Values, summary: Summary) -> list[str]:
+    least, classes, notes = recipe.gate.evidence.overall, recipe.main_task.classes, []
+    counts = [values.counts[each] for each in classes] or [
+        summary.positives,
+        summary.rows - summary.positives,
+    ]
+    if summary.splits["test"] * min(counts) / summary.rows < least:
+        needed = (
+            f"{least} test rows of each class" if classes else f"{least} toxic and {least} harmless test rows"
+        )
+        notes.append(
+            f"the gate needs {needed}, and will probably refuse a model for having fewer. Label more rows."
+        )
+    if recipe.main_score is None:
+        notes.append(
+            "no class counts as toxic, so the model will flag nothing, Perspective's clients will get no "
+            "TOXICITY, and fairness will not be assessed. Pass --toxic VALUE for each class that does."
+        )
+    return notes
 
 
 def _usable_split(table: Table, column: str | None, notes: list[str]) -> str | None:
@@ -97,8 +152,9 @@ def _duration(plan: starter_encoder.Plan) -> str:
 
 
 def _choices(recipe: Recipe, values: Values, summary: Summary, plan: starter_encoder.Plan) -> dict[str, str]:
-    data, meanings = recipe.data, recipe.tasks[TASK].values
-    words = {1.0: " (toxic)", 0.0: " (harmless)", None: " (ignored)"}
+    data, task = recipe.data, recipe.main_task
+    meanings = dict.fromkeys(task.toxic, 1.0) | task.values
+    words: dict[object, str] = {1.0: " (toxic)", 0.0: " (harmless)", None: " (ignored)"}
     counted = [
         f"{shown(cell)}: {count:,}{words[meanings[cell]] if cell in meanings else ''}"
         for cell, count in sorted(values.counts.items())
@@ -109,7 +165,8 @@ def _choices(recipe: Recipe, values: Values, summary: Summary, plan: starter_enc
     return {
         "text": data.text,
         "label": f"{values.column}, with {'; '.join(counted)}",
-        "rows": f"{summary.rows:,}, of which {summary.positives:,} are toxic",
+        **({"classes": f"{', '.join(task.classes)}; --positive makes two sides"} if task.classes else {}),
+        "rows": f"{summary.rows:,}" + f", of which {summary.positives:,} are toxic" * bool(recipe.main_score),
         **({"id": data.id} if data.id else {}),
         **({"time": f"{data.time}: {COMMENTS['time']}"} if data.time else {}),
         "splits": f"{sizes}, by {f'the column {data.split}' if data.split else 'a hash of the text'}",
@@ -129,6 +186,7 @@ def starter(
     positive: Sequence[str] = (),
     ignore: Sequence[str] = (),
     language: str | None = None,
+    toxic: Sequence[str] = (),
 ) -> Starter:
     """Guesses what is not given, then reads the whole file as `run` will, to be sure that the recipe fits."""
     if language and not re.fullmatch("[a-z]{2,3}", language):
@@ -157,8 +215,7 @@ def starter(
         identities_from="terms" if from_terms else "columns",
     )
     name = Path(table.name).resolve().name.partition(".")[0][:200] or "evenhand"
-    task = Task(columns=[label], values=values.meanings(positive))
-    recipe = Recipe(name=name, language=language, data=data, tasks={TASK: task})
+    recipe = Recipe(name=name, language=language, data=data, tasks=_task(values, positive, toxic))
 
     examples = open_examples(table, recipe)
     for _ in examples.batches():
@@ -167,10 +224,5 @@ def starter(
     plan = starter_encoder.plan(
         language, summary.splits["train"], texts, gpu=starter_encoder.has_gpu(), cores=cores()
     )
-    least = recipe.gate.evidence.overall
-    if summary.splits["test"] * min(share := summary.positives / summary.rows, 1 - share) < least:
-        notes.append(
-            f"{table.name}: the gate needs {least} toxic and {least} harmless test rows, and will probably "
-            "refuse a model for having fewer. Label more comments."
-        )
+    notes += [f"{table.name}: {note}" for note in _evidence_notes(recipe, values, summary)]
     return Starter(_written(recipe, plan), _choices(recipe, values, summary, plan), summary.notes + notes)

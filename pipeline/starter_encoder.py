@@ -23,6 +23,7 @@ RATE_CORES, RATE_TOKENS = 2, 87
 SMALL = Encoder("sentence-transformers/all-MiniLM-L6-v2", 1e-4, rate=50, examples=20_000)
 TINY = Encoder("google/bert_uncased_L-2_H-128_A-2", 3e-4, rate=700, examples=60_000)
 MULTILINGUAL = Encoder("google-bert/bert-base-multilingual-cased", 3e-5, rate=9, examples=20_000)
+KOREAN = Encoder("cnn", 1e-3, rate=1000, examples=90_000)
 # Chosen only with a GPU, for which there is no measured rate.
 BASE = Encoder("google-bert/bert-base-uncased", 2e-5, rate=0, examples=60_000)
 
@@ -87,6 +88,8 @@ def plan(language: str, rows: int, texts: Sequence[str], *, gpu: bool, cores: in
         epochs = min(max(round(encoder.examples / rows), 1), MOST_EPOCHS)
         return Plan(encoder, epochs, None if gpu else epochs * work / encoder.rate)
 
+    if language == "ko" and not gpu and cores < USEFUL_CORES:
+        return with_encoder(KOREAN)
     if language != "en":
         return with_encoder(MULTILINGUAL)
     if gpu:

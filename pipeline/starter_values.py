@@ -13,10 +13,14 @@ from evenhand.corpus.table import Table
 from evenhand.spec.errors import InputError
 
 MOST_VALUES = 100
+MOST_CLASSES = 20
+# A rarer value is more likely a slip than a class.
+FEWEST_OF_A_CLASS = 10
 NEGATION = re.compile(r"(?:not|non|no|un|in)(.+)")
 # Model-written, and in the form that `key` gives.
 TOXIC = re.compile(
-    "toxic|off|offensive|abuse|abusive|hate|hateful|hatespeech|harmful|harassment|bullying|insult|rude|bad|"
+    "toxic|off|offen|offensive|offensivelanguage|likely(toxic|offensive)?|"
+    "abuse|abusive|hate|hateful|hatespeech|harmful|harassment|bullying|insult|rude|bad|"
     "flag|flagged|removed?|deleted?|reject(ed)?|block(ed)?|hide|hidden|violation|violating|욕설|악플|혐오"
 )
 HARMLESS = re.compile(
@@ -70,9 +74,34 @@ class Values:
         }
         return ", ".join(f"{shown(cell)} ({counts[cell]})" for cell in sorted(cells)[:most])
 
+    def classes(self) -> list[str]:
+        """The harmless ones first. There are none unless three or more values each look like a class."""
+        found = Counter({cell: count for cell, count in self.counts.items() if cell not in self.ignored})
+        if self.fractions or not 3 <= len(found) <= MOST_CLASSES or min(found.values()) < FEWEST_OF_A_CLASS:
+            return []
+        if all(number(cell) in (0, 1) for cell in found):
+            return []  # Several spellings of true and false.
+        return sorted(
+            found, key=lambda cell: (is_toxic(value_key(cell)) is not False, number(cell) or 0, cell)
+        )
+
+    def toxic_classes(self, named: Sequence[str]) -> list[str]:
+        """Those named or else, if every class's name says which side it is on, the toxic ones."""
+        classes = self.classes()
+        chosen = [self._spelling(cell, "--toxic") for cell in named]
+        if (
+            not named
+            and None not in (sides := [is_toxic(value_key(cell)) for cell in classes])
+            and not all(sides)
+        ):
+            chosen = [cell for cell, side in zip(classes, sides, strict=True) if side]
+        if not set(chosen) < set(classes):
+            raise InputError(f"{self.place}: give --toxic some of {self._listed(classes)}, and not all.")
+        return [cell for cell in classes if cell in chosen]
+
     def meanings(self, positive: Sequence[str]) -> dict[str, int | None]:
         """A task's `values`: nothing for cells that speak for themselves, and None for the ignored."""
-        chosen = [self._spelling(cell) for cell in positive]
+        chosen = [self._spelling(cell, "--positive") for cell in positive]
         classes = sorted(cell for cell in self.counts if cell not in self.ignored or cell in chosen)
         if not classes and not self.fractions:
             raise InputError(f"{self.place} holds no labels. Fill it in, or pass another column as --label.")
@@ -86,10 +115,10 @@ class Values:
         known = {cell: int(cell in chosen) for cell in classes} if chosen else self._guessed(classes)
         return {**dict.fromkeys(self.ignored), **known}
 
-    def _spelling(self, cell: str) -> str:
+    def _spelling(self, cell: str, flag: str) -> str:
         if value_key(cell) not in self._spellings:
             raise InputError(
-                f"{self.place} is never {shown(cell)}. Give --positive one of {self._listed(self.counts)}."
+                f"{self.place} is never {shown(cell)}. Give {flag} one of {self._listed(self.counts)}."
             )
         return self._spellings[value_key(cell)]
 
@@ -101,10 +130,12 @@ class Values:
                     f"Pass --positive with the value that means toxic: {self._listed(classes)}."
                 )
             return {}
-        sides = {cell: is_toxic(key(cell)) for cell in classes}
+        sides = {cell: is_toxic(value_key(cell)) for cell in classes}
         if len(classes) <= 2 and None not in sides.values() and len(set(sides.values())) == len(classes):
             return {cell: int(bool(side)) for cell, side in sides.items()}
         raise InputError(
             f"{self.place} has the values {self._listed(classes)}. Pass --positive VALUE for each that means "
             "toxic, and --ignore VALUE for each that is no decision. The others then mean harmless."
+            + f" To keep them as classes, fix or --ignore any with under {FEWEST_OF_A_CLASS} rows."
+            * (3 <= len(classes) <= MOST_CLASSES)
         )

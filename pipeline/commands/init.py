@@ -17,7 +17,13 @@ def init(
     label: Annotated[str | None, typer.Option(metavar="COL", help="The column of labels.")] = None,
     positive: Annotated[
         list[str] | None,
-        typer.Option(metavar="VALUE", help="A label that means toxic. Repeat it for several."),
+        typer.Option(
+            metavar="VALUE", help="A label that means toxic, for a binary task. Repeat it for several."
+        ),
+    ] = None,
+    toxic: Annotated[
+        list[str] | None,
+        typer.Option(metavar="VALUE", help="A class that counts as toxicity, where the classes stay apart."),
     ] = None,
     ignore: Annotated[
         list[str] | None,
@@ -36,7 +42,7 @@ def init(
     from evenhand.pipeline.starter import starter
 
     keep_input(file, output)
-    made = starter(file, text, label, positive or (), ignore or (), language)
+    made = starter(file, text, label, positive or (), ignore or (), language, toxic or ())
     recipe = made.recipe.encode()
     if output.is_file() and not force and output.read_bytes() not in (recipe, b""):
         raise InputError(

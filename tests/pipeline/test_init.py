@@ -3,10 +3,11 @@ import csv
 import pytest
 import yaml
 
+from evenhand.corpus.classes import toxic_labels
 from evenhand.corpus.examples import open_examples
 from evenhand.pipeline import starter_encoder
 from evenhand.pipeline.commands.init import init
-from evenhand.pipeline.starter_encoder import BASE, MULTILINGUAL, SMALL, TINY, language_of, plan
+from evenhand.pipeline.starter_encoder import BASE, KOREAN, MULTILINGUAL, SMALL, TINY, language_of, plan
 from evenhand.spec.errors import InputError
 from evenhand.spec.recipe import Recipe
 
@@ -28,7 +29,7 @@ def started(tmp_path):
         init(str(source), **flags)
         recipe = Recipe(**yaml.safe_load((tmp_path / "recipe.yaml").read_text()))
         examples = open_examples(source, recipe)
-        return recipe, [x for batch in examples.batches() for x in batch["label.toxicity"].to_pylist()]
+        return recipe, [x for batch in examples.batches() for x in toxic_labels(batch, recipe).tolist()]
 
     return start
 
@@ -56,7 +57,10 @@ def test_labels_are_understood(started, labels, flags, expected):
 @pytest.mark.parametrize(
     ("call", "message"),
     [
-        ({"labels": ["0", "1", "2"]}, r'"2" \(20\)\. Pass --positive'),
+        ({"labels": ["0", "1"] * 29 + ["0", "2"]}, r'"2" \(only in row 61\)\. Pass --positive.*--ignore any'),
+        ({"toxic": ["1"]}, "pass only --positive"),
+        ({"labels": list("abc"), "toxic": ["d"]}, 'is never "d". Give --toxic'),
+        ({"labels": list("abc"), "toxic": list("abc")}, "and not all"),
         ({"labels": ["red", "green"]}, "Pass --positive"),
         ({"labels": ["0.5", "0", "7"]}, "--ignore"),
         ({"positive": ["toxic"]}, 'is never "toxic"'),
@@ -71,6 +75,23 @@ def test_where_it_cannot_tell_it_names_the_flag(started, tmp_path, call, message
     with pytest.raises(InputError, match=message):
         started(**call)
     assert not (tmp_path / "recipe.yaml").exists()
+
+
+@pytest.mark.parametrize(
+    ("labels", "flags", "classes", "toxic"),
+    [
+        (["OFFEN", "NOT", "LIKELY", "not ", "pending"], {}, ["NOT", "LIKELY", "OFFEN"], ["LIKELY", "OFFEN"]),
+        (["OK.", "Rude.", "Hate."], {}, ["OK.", "Hate.", "Rude."], ["Hate.", "Rude."]),
+        (["10", "2", "0"], {}, ["0", "2", "10"], []),
+        (["0", "1", "2"], {"toxic": ["1.0", "0"]}, ["0", "1", "2"], ["0", "1"]),
+        (["spam", "ok", "hate"], {}, ["ok", "hate", "spam"], []),
+        (["yes", "No", "1", "0"], {}, [], []),
+    ],
+)
+def test_three_values_make_a_multi_class_task(started, capsys, labels, flags, classes, toxic):
+    recipe, _ = started(labels, **flags)
+    assert (recipe.main_task.classes, recipe.main_task.toxic) == (classes, toxic)
+    assert ("Pass --toxic" in capsys.readouterr().out) == bool(classes and not toxic)
 
 
 def test_identities_come_from_terms_without_columns(started, capsys):
@@ -135,8 +156,9 @@ def test_the_encoder_suits_the_language_and_the_machine():
         return plan(language, rows, ["a" * 374], gpu=gpu, cores=2)
 
     assert chosen("en", 24_000).seconds == pytest.approx(24_000 / SMALL.rate)
-    found = [chosen("en", 24_000), chosen("en", 1_500_000), chosen("en", 24_000, gpu=True), chosen("ko", 100)]
+    found = [chosen("en", 24_000), chosen("en", 1_500_000), chosen("en", 24_000, gpu=True), chosen("ja", 100)]
     assert [choice.encoder for choice in found] == [SMALL, TINY, BASE, MULTILINGUAL]
+    assert [chosen("ko", 30_000, gpu).encoder for gpu in (False, True)] == [KOREAN, MULTILINGUAL]
 
 
 @pytest.mark.parametrize(
@@ -144,6 +166,8 @@ def test_the_encoder_suits_the_language_and_the_machine():
     [
         ("davidson.csv", {"label": "class", "positive": ["0", "1"]}, "tweet", "en", 20_620),
         ("kodoli.csv", {"label": "offensiveness", "positive": ["OFFEN"]}, "sentences", "ko", 7_676),
+        ("kodoli.csv", {"label": "offensiveness"}, "sentences", "ko", 7_676 + 5_608),
+        ("davidson.csv", {"label": "class"}, "tweet", "en", 0),
         ("kaggle_layout_head.csv", {}, "comment_text", "en", 8),
     ],
 )
