@@ -106,7 +106,7 @@ def _alike(one: Contender, other: Contender) -> bool:
     answers = [
         [model.scores, *(each.confidence for each in model.decided.values())] for model in (one, other)
     ]
-    return np.array_equal(floats(answers[0]), floats(answers[1]), equal_nan=True)
+    return np.array_equal(np.array(answers[0], float), np.array(answers[1], float), equal_nan=True)
 
 
 def assess(

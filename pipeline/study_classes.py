@@ -26,7 +26,7 @@ QUOTED_CHARACTERS = 60
 
 def _by_comment(table: pd.DataFrame) -> pd.DataFrame:
     """Indexed so that two tables match row for row, even where an id repeats."""
-    return table.set_index(["id", table.groupby("id").cumcount()])
+    return table.set_index("id").set_index(table.groupby("id").cumcount().to_numpy(), append=True)
 
 
 def _comments(data: Path, recipe: Recipe) -> pd.DataFrame:

@@ -62,7 +62,8 @@ class _Entry:
 
     @classmethod
     def of(cls, study: Study, model: str, variant: str, source: str, grids: bool) -> Self:
-        settings, grid, name = {}, dict(study.grid), _family(model, variant)
+        settings: Settings = {}
+        grid, name = dict(study.grid), _family(model, variant)
         for own in (dict(study.models.get(model) or {}), dict(study.variants[variant] or {})):
             try:
                 grid |= TypeAdapter(Values).validate_python(own.pop(GRID, {}))
