@@ -1,4 +1,4 @@
-"""The most that a file may hold. docs/your-data.md states these."""
+"""The most that a file may hold. docs/limits.md states these."""
 
 from evenhand.spec.manifest import MAX_TEXT_BYTES
 
@@ -6,6 +6,7 @@ from evenhand.spec.manifest import MAX_TEXT_BYTES
 COMMENT_BYTES = MAX_TEXT_BYTES
 ROW_CHARACTERS = 2_000_000
 COLUMNS = 2_000
-# A sheet is the one format that is read whole.
+# These two formats are read whole.
+JSON_ARRAY_CHARACTERS = 50_000_000
 WORKBOOK_BYTES = 300_000_000
 SHEET_CELLS = 20_000_000

@@ -15,13 +15,16 @@ from typing import IO
 import pyarrow as pa
 
 from evenhand.corpus.cells import as_text
+from evenhand.corpus.delimited import Delimited
 from evenhand.corpus.header import key
 from evenhand.corpus.source import Piece, Source, common_type, first_bytes
+from evenhand.corpus.typed import JsonArray, JsonLines, Parquet
 from evenhand.spec.errors import InputError
 
 TABLE_NAME = re.compile(r"\.(csv|tsv|tab|jsonl|ndjson|json|parquet|pq|xlsx)(\.gz)?$", re.I)
 REPEATED = re.compile(r" \(column \d+\)$")
-JSON_START = re.compile(rb'[\s\xef\xbb\xbf\xff\xfe]*(\[\s*)?\{\s*["}]')
+# JSON under a comment or a code fence is refused as JSON, since as CSV each line would pass for a comment.
+JSON_START = re.compile(rb'[\s\xef\xbb\xbf\xff\xfe]*(?:(?://|```).*\n\s*)*(?:(\[)\s*[]["{]|\{\s*["}])')
 
 
 class Table:
@@ -132,14 +135,12 @@ def _open_file(path: Path, name: str, wanted: Sequence[str]) -> Source:
             from evenhand.corpus.workbook import Workbook
 
             return Workbook(path, name, wanted)
-        if start.startswith(b"PAR1\x15") or JSON_START.match(start.replace(b"\0", b"")):
-            from evenhand.corpus.typed import JsonLines, Parquet
-
-            return Parquet(path, name) if start.startswith(b"PAR1") else JsonLines(path, name)
+        if start.startswith(b"PAR1\x15"):
+            return Parquet(path, name)
+        if json := JSON_START.match(start.replace(b"\0", b"")):
+            return JsonArray(path, name) if json[1] else JsonLines(path, name)
         if start.startswith(b"\xd0\xcf\x11\xe0"):
             raise InputError(f"{name}: an old or password-protected workbook. Save it as plain xlsx or CSV.")
-        from evenhand.corpus.delimited import Delimited
-
         return Delimited(path, name, wanted)
 
 
@@ -165,7 +166,7 @@ def _open_folder(folder: Path, wanted: Sequence[str]) -> Table:
             sources.append(_open_file(path, str(path), wanted))
     if not sources:
         raise InputError(
-            f"{folder}: no CSV, TSV, JSON Lines, Parquet or xlsx file in it. Name one that has some."
+            f"{folder}: no CSV, TSV, JSON Lines, Parquet or xlsx file with rows in it. Name another."
         )
     return Table(str(folder), sources, remarks)
 

@@ -1,6 +1,7 @@
-"""The formats whose cells have types: JSON Lines and Parquet."""
+"""The formats whose cells have types: JSON Lines, a JSON array and Parquet."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,8 @@ from pydantic_core import from_json, to_json
 from evenhand.corpus import header, limits
 from evenhand.corpus.source import BLOCK_CHARACTERS, Piece, Source, common_type, open_bytes, open_text
 from evenhand.spec.errors import InputError
+
+BATCH_ROWS = 2048
 
 
 def _type(cells: list[Any]) -> pa.DataType:
@@ -78,8 +81,7 @@ class JsonLines(Source):
         except ValueError as error:
             raise InputError(
                 f"{self.name}, line {number:,}: not a JSON object ({str(error).split(' at line')[0]}). "
-                'JSON Lines has one whole object on each line, such as {"text": "Hello"}, '
-                "and no array round them."
+                'JSON Lines has one whole object on each line, such as {"text": "Hello"}.'
             ) from error
         return record
 
@@ -90,6 +92,31 @@ class JsonLines(Source):
                 for name in columns
             ]
             yield Piece(self.name, np.array(numbers, np.int64), pa.record_batch(cells, names=columns))
+
+
+class JsonArray(JsonLines):
+    @cached_property
+    def _records(self) -> list[dict[str, Any]]:
+        with open_text(self.path) as file:
+            text = file.read(limits.JSON_ARRAY_CHARACTERS + 1)
+        if len(text) > limits.JSON_ARRAY_CHARACTERS:
+            raise InputError(
+                f"{self.name}: longer than the limit of {limits.JSON_ARRAY_CHARACTERS:,} characters for a "
+                "JSON array. Save it as JSON Lines, with one object on each line."
+            )
+        try:
+            records: list[dict[str, Any]] = from_json(text)
+        except ValueError as error:
+            raise InputError(f"{self.name}: not valid JSON ({error}). Mend it there.") from error
+        for number, record in enumerate(records, 1):
+            if not isinstance(record, dict):
+                raise InputError(f'{self.name}, row {number:,}: not an object such as {{"text": "Hello"}}.')
+        return records
+
+    def _blocks(self) -> Iterator[tuple[list[int], list[dict[str, Any]]]]:
+        for start in range(0, len(self._records), BATCH_ROWS):
+            records = self._records[start : start + BATCH_ROWS]
+            yield list(range(start + 1, start + 1 + len(records))), records
 
 
 class Parquet(Source):
@@ -110,6 +137,6 @@ class Parquet(Source):
         with open_bytes(self.path) as file:
             # With a buffer, a row group is read a page at a time and never whole.
             reader = pyarrow.parquet.ParquetFile(file, buffer_size=1 << 16, pre_buffer=False)
-            for batch in reader.iter_batches(2048, columns=columns, use_threads=False):
+            for batch in reader.iter_batches(BATCH_ROWS, columns=columns, use_threads=False):
                 yield Piece(self.name, first + np.arange(len(batch)), batch.select(columns))
                 first += len(batch)

@@ -9,10 +9,22 @@ from pathlib import Path
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
 from evenhand.corpus import header, limits
-from evenhand.corpus.source import Grid, Piece
+from evenhand.corpus.source import SAMPLE_ROWS, Grid
 from evenhand.spec.errors import InputError
 
-LAST_CELL = re.compile(rb'<dimension ref="\w+:([A-Z]+)(\d+)"')
+# A cell with a formula, inline text or a value. A sheet's declared size counts formats too, or is absent.
+FILLED = rb"[^>]*>\s*<(?:\w+:)?[fiv]"
+COLUMN = re.compile(rb' r="([A-Z]+)' + FILLED)
+LAST_ROW = re.compile(rb'.* r="[A-Z]+(\d+)' + FILLED, re.S)
+
+
+def _cells(xml: bytes) -> int:
+    """The cells up to the last row and column with a value, all of which take memory."""
+    if not (last := LAST_ROW.match(xml)):
+        return 0
+    columns = set(COLUMN.findall(xml))
+    width = max(sum((letter - 64) * 26**i for i, letter in enumerate(reversed(c))) for c in columns)
+    return int(width * int(last[1]))
 
 
 def _text(cell: object) -> str:
@@ -41,7 +53,7 @@ class Workbook(Grid):
             ) from error
         if not sheets:
             raise self.empty()
-        heads = [(sheet, list(islice(_rows(sheet), 200))) for sheet in sheets]
+        heads = [(sheet, list(islice(_rows(sheet), SAMPLE_ROWS))) for sheet in sheets]
         self.sheet, rows = max(heads, key=lambda head: header.find_header(head[1], wanted)[1][:2])
         self.take_header(rows, header.find_header(rows, wanted)[0])
         if others := [f'"{sheet.name}"' for sheet in sheets if sheet is not self.sheet]:
@@ -49,24 +61,17 @@ class Workbook(Grid):
 
     def _check_size(self) -> None:
         with zipfile.ZipFile(self.path) as archive:
-            cells = 0
-            for member in archive.namelist():
-                with archive.open(member) as file:
-                    if last := LAST_CELL.search(file.read(4096)):
-                        width = sum((letter - 64) * 26**i for i, letter in enumerate(reversed(last[1])))
-                        cells += width * int(last[2])
-            size = sum(member.file_size for member in archive.infolist())
-        if size > limits.WORKBOOK_BYTES or cells > limits.SHEET_CELLS:
+            if (size := sum(member.file_size for member in archive.infolist())) > limits.WORKBOOK_BYTES:
+                raise InputError(
+                    f"{self.name}: {size:,} bytes unpacked; the limit for a workbook is "
+                    f"{limits.WORKBOOK_BYTES:,}. Save the sheet as CSV."
+                )
+            cells = sum(_cells(archive.read(name)) for name in archive.namelist() if "worksheets/" in name)
+        if cells > limits.SHEET_CELLS:
             raise InputError(
-                f"{self.name}: {cells:,} cells in {size:,} bytes unpacked; the limits for a workbook are "
-                f"{limits.SHEET_CELLS:,} and {limits.WORKBOOK_BYTES:,}. Save the sheet as CSV."
+                f"{self.name}: its values span {cells:,} cells; the limit for a workbook is "
+                f"{limits.SHEET_CELLS:,}. Clear any stray cell far from the table, or save the sheet as CSV."
             )
 
-    def read(self, columns: list[str]) -> Iterator[Piece]:
-        rows, first = islice(_rows(self.sheet), self.header_row, None), self.header_row + 1
-        while some := list(islice(rows, 2048)):
-            for number, row in enumerate(some, first):
-                if sum(map(len, row)) > limits.ROW_CHARACTERS:
-                    raise self.too_long(number)
-            yield self.piece(some, first, columns)
-            first += len(some)
+    def rows(self) -> Iterator[list[str]]:
+        return _rows(self.sheet)

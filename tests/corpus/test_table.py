@@ -14,7 +14,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from evenhand.corpus import delimited, limits
+from evenhand.corpus import limits, source
 from evenhand.corpus.table import open_table
 from evenhand.spec.errors import InputError
 
@@ -88,7 +88,7 @@ def test_rows_survive_wherever_a_block_ends(file, monkeypatch, texts, separator,
     rows = [[str(number), text or None, "0"] for number, text in enumerate(texts)]
     table = open_table(file(saved([HEADER, *rows], delimiter=separator, lineterminator="\r\n")), ["text"])
     with monkeypatch.context() as patch:
-        patch.setattr(delimited, "BLOCK_CHARACTERS", block)
+        patch.setattr(source, "BLOCK_CHARACTERS", block)
         assert rows_of(table) == rows
         assert [n for piece in table.pieces() for n in piece.numbers] == list(range(2, len(rows) + 2))
 
@@ -122,6 +122,12 @@ def test_a_quotation_mark_inside_a_cell_is_text(file):
     assert rows_of(open_table(file('text,label\na 5" nail,0\nb,1\n'))) == [['a 5" nail', "0"], ["b", "1"]]
 
 
+@pytest.mark.parametrize(("separator", "inner"), [(",", "|"), (",", ";"), ("\t", ","), (";", ",")])
+def test_a_list_in_a_cell_does_not_change_the_separator(file, separator, inner):
+    rows = [[f"comment {n}", inner.join("01101")] for n in range(20)]
+    assert rows_of(open_table(file(saved([["utterance", "votes"], *rows], delimiter=separator)))) == rows
+
+
 def test_a_cell_is_not_taken_for_the_header(file):
     path = file("utterance,verdict\nhello,clean\nidiot,toxic\ncomment,clean\n")
     assert open_table(path).columns == ["utterance", "verdict"]
@@ -142,7 +148,15 @@ def test_a_cell_is_not_taken_for_the_header(file):
         (b"PAR1\x15\0\0\0\0\0\0\0\0\0", "damaged"),
         (b"PK\x03\x04 and no more", "not a readable workbook"),
         ('{"text": "a"}\n{"text": \n', "line 2: not a JSON object"),
-        ('[{"text": "a"}]', "no array"),
+        ('[{"text": "a"},\n{"text": "b"},]', "not valid JSON .*line 2"),
+        ('[{"text": "a"}, "b"]', "row 2: not an object"),
+        (",,\n,,\n", "is empty"),
+        ("[]", "is empty"),
+        ('[\n"a",\n"b"\n]', "row 1: not an object"),
+        ('```json\n{"text": "a"}\n```\n', "line 1: not a JSON object"),
+        ('// exported today\n[\n{"text": "a"}\n]\n', "not valid JSON .*line 1"),
+        (gzip.compress(b"a" * 2 * limits.ROW_CHARACTERS), "row 1: longer than the limit"),
+        ("id,text\n1," + '"a\n",' * limits.ROW_CHARACTERS, "row 2: longer than the limit"),
         ("id,text,text\n1,a,b\n", '2 columns are named "text"'),
         ("id,txt\n1,a\n", 'no column "text".*Did you mean "txt"'),
         ("id,text\n1," + "a" * (limits.ROW_CHARACTERS + 1) + "\n", "row 2: longer than the limit"),
@@ -183,6 +197,17 @@ def test_json_lines_keep_their_types_and_late_keys(file):
     ]
 
 
+def test_a_json_array_is_read_up_to_its_limit(file, monkeypatch):
+    rows = ROWS * 400
+    path = file(json.dumps([dict(zip(HEADER, row, strict=True)) for row in rows], indent=1), "all.json")
+    table = open_table(path)
+    assert rows_of(table) == rows
+    assert [n for piece in table.pieces() for n in piece.numbers] == list(range(1, len(rows) + 1))
+    monkeypatch.setattr(limits, "JSON_ARRAY_CHARACTERS", 1000)
+    with pytest.raises(InputError, match="Save it as JSON Lines"):
+        open_table(path)
+
+
 def test_lines_appended_after_opening_wait_for_the_next_opening(file):
     table = open_table(file('{"text": "a"}\n'))
     file('{"text": "a"}\n{"text": "b"}\n')
@@ -213,6 +238,22 @@ def test_a_workbook_past_a_limit_is_refused_unread(tmp_path, monkeypatch):
         archive.writestr("xl/sharedStrings.xml", "a" * 1001)
     with pytest.raises(InputError, match="1,001 bytes unpacked"):
         open_table(tmp_path / "big.xlsx")
+
+
+def test_a_workbook_s_size_is_that_of_its_values(tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active["A2"] = "text", "hello"
+    book.active["XFD1048576"].number_format = "0.00"
+    book.save(tmp_path / "formatted.xlsx")
+    assert rows_of(open_table(tmp_path / "formatted.xlsx")) == [["hello"]]
+    # A sheet that is written as a stream declares no size.
+    book = openpyxl.Workbook(write_only=True)
+    sheet = book.create_sheet()
+    for row in [["text"], *[[]] * 1998, [*[None] * 15_999, "stray"]]:
+        sheet.append(row)
+    book.save(tmp_path / "streamed.xlsx")
+    with pytest.raises(InputError, match="32,000,000 cells"):
+        open_table(tmp_path / "streamed.xlsx")
 
 
 def test_a_folder_joins_its_files_by_name(file, tmp_path):
