@@ -1,10 +1,9 @@
 """Writes batches of rows as CSV, TSV, JSON Lines or Parquet."""
 
 import gzip
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO, cast
@@ -13,6 +12,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evenhand.corpus.cells import as_text
+from evenhand.corpus.staging import staged
+from evenhand.corpus.table import TABLE_NAME
 from evenhand.spec.errors import InputError
 
 Batches = Iterable[pa.RecordBatch]
@@ -79,31 +80,31 @@ FORMATS: dict[str, Callable[[IO[bytes], Batches, pa.Schema], None]] = {
 
 
 def keep_input(source: str | Path, output: Path | None) -> None:
-    """Refuses an output that would replace the input."""
-    if output and output.exists() and Path(source).exists() and output.samefile(source):
+    """Refuses an output that would replace the input, or become part of it."""
+    if output is None:
+        return
+    given = Path("/dev/stdin" if source == "-" else source)
+    if output.exists() and given.exists() and output.samefile(given):
         raise InputError(f"{output}: it is the input, which would be lost. Write to another name.")
+    if given.is_dir() and TABLE_NAME.search(output.name) and given.resolve() in output.resolve().parents:
+        raise InputError(f"{output}: it is inside the input folder. Give -o a path outside it.")
 
 
 @contextmanager
 def whole_file(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` only once it is complete."""
+    """A file that takes the place of `path`, and its permissions, only once it is complete."""
     target = path.resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
-    try:
-        if target.exists() and not target.is_file():
-            raise OSError(0, "it is not a regular file")
-        target.parent.mkdir(parents=True, exist_ok=True)
-        file = draft.open("wb")
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written ({error.strerror}). Choose another path.") from error
-    try:
-        with file:
-            if target.exists():
-                draft.chmod(target.stat().st_mode)
-            yield file
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    with ExitStack() as stack:
+        try:
+            if target.exists() and not target.is_file():
+                raise OSError(0, "it is not a regular file")
+            draft = stack.enter_context(staged(target))
+            file = stack.enter_context(draft.open("wb"))
+        except OSError as error:
+            raise InputError(f"{path}: cannot be written ({error.strerror}). Choose another path.") from error
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        yield file
 
 
 def write_table(path: Path | None, batches: Batches, schema: pa.Schema) -> int:

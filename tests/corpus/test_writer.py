@@ -4,7 +4,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from evenhand.corpus.writer import write_table
+from evenhand.corpus.writer import keep_input, write_table
 from evenhand.spec.errors import InputError
 
 BATCH = pa.record_batch({"text": ['a "b", c\n\td', "é"], "score": pa.array([0.5, None], pa.float32())})
@@ -47,3 +47,15 @@ def test_a_path_that_cannot_be_written_is_explained(tmp_path):
     for name, cause in [("out.doc", "extension"), ("folder.csv", "not a regular file")]:
         with pytest.raises(InputError, match=cause):
             write_table(tmp_path / name, [BATCH], BATCH.schema)
+
+
+def test_a_replaced_file_keeps_its_permissions(tmp_path):
+    (tmp_path / "out.csv").touch(0o600)
+    write_table(tmp_path / "out.csv", [BATCH], BATCH.schema)
+    assert (tmp_path / "out.csv").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_table_is_not_written_into_the_input_folder(tmp_path):
+    with pytest.raises(InputError, match="inside the input folder"):
+        keep_input(tmp_path, tmp_path / "monday.csv")
+    keep_input(tmp_path, tmp_path / "recipe.yaml")
