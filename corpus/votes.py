@@ -15,6 +15,8 @@ from evenhand.corpus.table import Table
 from evenhand.spec.errors import InputError
 
 MOST_CLASSES = 100
+# Among so few, one item may have the sum of the others' votes by chance.
+FEW_ITEMS = 5
 NO_VOTE = -1
 
 
@@ -74,7 +76,7 @@ class _Classes:
 
 def counted_votes(table: Table, columns: Sequence[str]) -> Votes:
     """A row for each item, and a column for each class that holds its number of votes."""
-    parts = [np.empty((0, len(columns)))]
+    parts, last_row = [np.empty((0, len(columns)))], ""
     for piece in table.pieces(columns):
         cells = [
             as_numbers(piece.batch[name], place=piece.place, name=name, first_row=piece.numbers, high=1e6)
@@ -86,7 +88,12 @@ def counted_votes(table: Table, columns: Sequence[str]) -> Votes:
                 f'{piece.place}, row {piece.numbers[row]:,}: "{columns[column]}" is '
                 f"{parts[-1][row, column]:g}; expected a whole number of votes. Give counts, not shares."
             )
+        last_row = f"{piece.place}, row {piece.numbers[-1]:,}"
     counts = np.concatenate(parts).astype(np.int64)
+    if counts.any(axis=1).sum() > FEW_ITEMS and (counts[-1] == counts[:-1].sum(axis=0)).all():
+        raise InputError(
+            f"{last_row}: it holds the totals of the rows above, not an item's votes. Remove it."
+        )
     return Votes(list(columns), counts, np.arange(len(counts)))
 
 

@@ -66,6 +66,7 @@ def test_an_input_column_is_never_overwritten(labels):
         ("a,b\n1,2\n", "--counts a,b -o votes.csv", "it is the input"),
         ("a,b\n1,2\n", "--counts a,b --positive c", 'no class "c"'),
         ("a,b\n1,2\n0.5,1\n", "--counts a,b", 'row 3: "a" is 0.5; expected a whole number'),
+        ("a,b\n" + "1,2\n" * 5 + "5,10\n", "--counts a,b", "row 7: it holds the totals"),
         ("a,b\n1,-2\n", "--counts a,b", 'row 2: "b" is "-2"'),
         ("a,b\n1,ok\n,ok\n", "--item a --vote b", 'row 3: "a" is empty'),
         ("a,b\n", "--counts a,b", "no vote"),
