@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Hashable, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -38,16 +39,35 @@ class _Loader(yaml.SafeLoader):
         return super().construct_mapping(node, deep)
 
 
+def _check_size(root: yaml.Node, place: str) -> None:
+    """Measures the document as it would be with its aliases written out, and stops at the first limit."""
+    pending, size = [(root, 1)], 0
+    while pending:
+        node, depth = pending.pop()
+        size += len(node.value)
+        if size > MAX_BYTES:
+            raise InputError(
+                f"{place}: with its aliases written out, it passes the limit of {MAX_BYTES // 1024} KB. "
+                "Use fewer of them."
+            )
+        if isinstance(node, yaml.CollectionNode):
+            if depth > MAX_DEPTH:
+                raise RecursionError
+            children = chain(*node.value) if isinstance(node, yaml.MappingNode) else node.value
+            pending += [(child, depth + 1) for child in children]
+
+
 def _parse(text: str | bytes, place: str) -> Any:
     try:
-        depth = 0
-        for event in yaml.parse(text, _Loader):
-            depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
-            if depth > MAX_DEPTH:
-                raise InputError(
-                    f"{place}: it nests deeper than the limit of {MAX_DEPTH} levels. Flatten it."
-                )
-        return yaml.load(text, _Loader)
+        loader = _Loader(text)
+        if (root := loader.get_single_node()) is None:
+            return None
+        _check_size(root, place)
+        return loader.construct_document(root)
+    except RecursionError:
+        raise InputError(
+            f"{place}: it nests deeper than the limit of {MAX_DEPTH} levels. Flatten it."
+        ) from None
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise InputError(f"{place}{line}: {error.problem}. Mend the YAML there.") from error
@@ -66,7 +86,7 @@ def read_yaml(source: str) -> Any:
             f"{source}: {error.strerror}. Give a recipe file, or one of: {', '.join(names)}."
         ) from error
     if len(text) > MAX_BYTES:
-        raise InputError(f"{source}: a recipe may be at most {MAX_BYTES // 1024} KB. Is this the data file?")
+        raise InputError(f"{source}: longer than the limit of {MAX_BYTES // 1024} KB. Is this the data file?")
     return _parse(text, source)
 
 

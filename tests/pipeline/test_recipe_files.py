@@ -7,6 +7,7 @@ from evenhand.spec.errors import InputError
 
 PROJECT = Path(__file__).parents[2]
 SMALL = "tasks: {toxicity: {columns: [target]}}\n"
+BOMB = "a0: &a0 [x]\n" + "".join(f"a{n + 1}: &a{n + 1} [{f'*a{n}, ' * 9}]\n" for n in range(12))
 
 
 def load(tmp_path, text, *settings):
@@ -38,6 +39,11 @@ def test_set_changes_one_key_and_keeps_its_siblings(tmp_path):
     assert load(tmp_path, SMALL, "gate.floors={}").gate.floors == {}
 
 
+def test_an_alias_repeats_a_value(tmp_path):
+    recipe = load(tmp_path, SMALL + "data: {identities: &all [gay]}\ngate: {required: *all}")
+    assert recipe.gate.required == ["gay"]
+
+
 def test_a_name_that_looks_like_a_boolean_or_a_number_stays_text(tmp_path):
     recipe = load(tmp_path, "tasks: {toxicity: {columns: [no], values: {Yes: 1, 01: 0, maybe: null}}}")
     assert recipe.tasks["toxicity"].columns == ["no"]
@@ -58,7 +64,10 @@ def test_a_name_that_looks_like_a_boolean_or_a_number_stays_text(tmp_path):
         ("seed: 1", [], '"tasks" is missing'),
         ("tasks: {a: {columns: [x], identity: true}}", [], "add the main one"),
         pytest.param("a: " + "[" * 5000, [], "nests deeper", id="deep"),
-        pytest.param("#" * 300_000, [], "at most 256 KB", id="large"),
+        pytest.param("a: " + "[" * 20 + "]" * 20, [], "nests deeper", id="one too deep"),
+        pytest.param("tasks: &a [*a]", [], "nests deeper", id="holds itself"),
+        pytest.param(BOMB, [], "aliases written out", id="aliases"),
+        pytest.param("#" * 300_000, [], "limit of 256 KB", id="large"),
     ],
 )
 def test_a_bad_recipe_names_the_place_and_the_way_out(tmp_path, text, settings, message):
