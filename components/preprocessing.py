@@ -66,7 +66,7 @@ def read_dataset(transformed: Any, recipe: Recipe, checkpoint: Checkpoint, spool
         ragged = {"tokens": tf.io.RaggedFeature(tf.int64, "tokens$ragged_values")}  # Transform's name for it.
         tokenised = (batch["tokens"] for batch in parse_split(transformed, "train", ragged))
     else:
-        tokenised = map(tokenizer, _texts(transformed))
+        tokenised = (tokenizer(texts) for texts in _texts(transformed))
     tokens, bounds = spool_tokens(tokenised, spool)
     dataset = Dataset(tokens, bounds, tokenizer.first, tokenizer.last, targets)
     if not recipe.train.pairing:

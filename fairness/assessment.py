@@ -12,12 +12,14 @@ import numpy as np
 from evenhand.corpus.classes import UNKNOWN
 from evenhand.fairness import gate
 from evenhand.fairness.comparison import Comparison
+from evenhand.fairness.disguise_probe import probe_disguises
 from evenhand.fairness.evidence import Contender, Context, Rows, Sample, floats
 from evenhand.fairness.intervals import estimate, resamples_for
 from evenhand.fairness.keys import Key, nest
 from evenhand.fairness.metrics import describe, describe_tasks
 from evenhand.fairness.probes import probe
 from evenhand.fairness.verdict import Verdict
+from evenhand.spec.data import TRUE_FROM
 from evenhand.spec.manifest import Manifest
 from evenhand.spec.policy import PROBES, Evidence, Policy
 
@@ -109,6 +111,20 @@ def _alike(one: Contender, other: Contender) -> bool:
     return np.array_equal(np.array(answers[0], float), np.array(answers[1], float), equal_nan=True)
 
 
+def _disguises(rows: Rows, candidate: Contender, language: str) -> dict[str, Any] | None:
+    score = candidate.score_texts
+    if score is None or rows.texts is None:
+        return None
+    # A few thousand hold all the rude comments that the probe takes.
+    toxic = np.flatnonzero(floats(rows.labels) >= TRUE_FROM)[:5000]
+    found = probe_disguises(
+        map(rows.text, toxic),
+        language,
+        lambda texts: floats(score(texts)) >= candidate.thresholds.flag,
+    )
+    return found.as_dict() if found else None
+
+
 def assess(
     rows: Rows,
     candidate: Contender,
@@ -160,6 +176,7 @@ def assess(
         "baseline": against_baseline.describe() if against_baseline else None,
         "best": against_best.describe() if against_best else None,
         "probes": probes.describe() if probes else None,
+        "disguises": _disguises(rows, candidate, language),
     }
     metrics["notes"] = [*context.notes, *_notes(rows, metrics, live_prevalence)]
 

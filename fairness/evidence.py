@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Self, SupportsInt
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -45,7 +45,7 @@ class Rows:
     identities: Mapping[str, ArrayLike] = field(default_factory=dict)
     weights: ArrayLike | None = None
     texts: Any = None
-    """A pyarrow array or any sequence. Only the few that the report quotes are read."""
+    """A pyarrow array or any sequence. Only those that are quoted or disguised are read."""
     approximate_identities: bool = False
     """The identities were found by a term list, not marked by people."""
     classes: Mapping[str, Classes] = field(default_factory=dict)
@@ -54,6 +54,9 @@ class Rows:
     """The main task. If it has classes, `labels` says whether a row's is toxic."""
     scored: bool = True
     """False where no class counts as toxic: there is no main score, and `labels` are all unknown."""
+
+    def text(self, place: SupportsInt) -> str:
+        return str(getattr(self.texts, "iloc", self.texts)[int(place)])
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def masked(text: str) -> str:
 
 
 def _text(rows: Rows, place: int) -> str:
-    return masked(str(getattr(rows.texts, "iloc", rows.texts)[int(place)]))
+    return masked(rows.text(place))
 
 
 def confusions(rows: Rows, sample: ClassSample, decided: Decided) -> dict[str, list[Quote]]:

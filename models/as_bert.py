@@ -60,4 +60,5 @@ def distance_biases(checkpoint: Checkpoint) -> NDArray[np.float32] | None:
     # Each near distance has its own bucket, and the far ones share buckets on a logarithmic scale.
     near = side // 2
     far = near + (np.log2(distance.clip(1) / near) / np.log2(FARTHEST / near) * near).astype(int)
-    return buckets[side * (after > 0) + np.where(distance < near, distance, far.clip(max=side - 1))].T
+    bucket = side * (after > 0) + np.where(distance < near, distance, far.clip(max=side - 1))
+    return np.asarray(buckets[bucket].T)

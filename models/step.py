@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -89,7 +88,7 @@ class Step:
         size, softmax = self._settings.batch_size, self._model.softmax
         loss = {task: softmax_cross_entropy if task in softmax else cross_entropy for task in self.tasks}
         with tf.GradientTape() as tape:
-            logits = shared_out(partial(self._model, training=True), inputs)
+            logits = shared_out(lambda rows: self._model(rows, training=True), inputs)
             each = zip(self.tasks, labels, tf.unstack(weights), strict=True)
             losses = tf.stack([loss[task](known, logits[task][:size], rows) for task, known, rows in each])
             main = paired_logits(logits[self.tasks[0]], softmax.get(self.tasks[0]))

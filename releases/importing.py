@@ -31,6 +31,10 @@ def import_classifier(
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} is not empty. Give -o a new folder.")
     checkpoint = fetch(name)
+    if not checkpoint.pretrained:
+        raise InputError(
+            f'"{name}" has no weights. Use it as a recipe\'s `encoder`, or write ./{name} for a folder.'
+        )
     checkpoint.check_length("--window", window)
     outputs, kernel, bias = _head(checkpoint, label)
 
@@ -66,6 +70,10 @@ def _head(
     if kernel is None or bias is None:
         raise InputError(
             f'"{checkpoint.name}" has no classifier head. Use it as a recipe\'s `encoder` instead.'
+        )
+    if checkpoint.kind == "electra":
+        raise InputError(
+            f"\"{checkpoint.name}\" has ELECTRA's kind of head. Use it as a recipe's `encoder` instead."
         )
     config = checkpoint.config
     labels = [str(config.get("id2label", {}).get(str(i), f"LABEL_{i}")) for i in range(len(bias))]

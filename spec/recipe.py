@@ -115,13 +115,21 @@ class Recipe(Section):
         binary_toxicity = self.main == TOXICITY and not self.main_task.classes
         return self.generated > 0 and self.language == "en" and binary_toxicity
 
+    @property
+    def augments(self) -> bool:
+        """Whether any row is added to the training split."""
+        return bool(self.generates or self.disguised or self.distil)
+
     def for_teacher(self, teacher: Teacher) -> Self:
         """The recipe of a teacher that this run trains. The student's cap on steps holds for it too."""
         train = teacher.train.model_copy(
             update={"max_steps": self.train.max_steps or teacher.train.max_steps}
         )
         own = {"encoder": teacher.encoder, "pooling": teacher.pooling, "train": train}
-        return self.model_copy(update=own | {"adapt": None, "distil": None})
+        # Teachers that are declared alike would otherwise be one model.
+        teachers = self.distil.teachers if self.distil else []
+        seed = self.seed + next((i for i, each in enumerate(teachers) if each is teacher), 0)
+        return self.model_copy(update=own | {"seed": seed % 2**31, "adapt": None, "distil": None})
 
     @property
     def named_files(self) -> list[str]:
