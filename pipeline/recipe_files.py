@@ -98,8 +98,8 @@ def _apply(tree: dict[str, Any], setting: str) -> None:
     *parents, leaf = parts = key.strip().split(".")
     node = tree
     for depth, part in enumerate(parents):
-        # A limit on one identity has dots in its own name.
-        if part == "identities" and parts[0] == "gate":
+        # A limit on one identity or class has dots in its own name.
+        if part in ("identities", "classes") and parts[0] == "gate":
             leaf = ".".join(parts[depth:])
             break
         if node.get(part) is None:

@@ -13,7 +13,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from evenhand.corpus.cells import as_text
 from evenhand.corpus.header import key
 from evenhand.corpus.table import Table, open_table
-from evenhand.corpus.writer import write_table
+from evenhand.corpus.writer import keep_input, write_table
 from evenhand.serving.locate import locate, read_manifest
 from evenhand.serving.scorer import Scorer
 from evenhand.spec.errors import InputError
@@ -58,16 +58,6 @@ def free_names(outputs: Sequence[str], columns: Sequence[str]) -> dict[str, str]
     return names
 
 
-def protect(source: str, output: Path | None) -> None:
-    if output is None:
-        return
-    given = Path("/dev/stdin" if source == "-" else source)
-    if output.exists() and given.exists() and output.samefile(given):
-        raise InputError(f"{output}: this is the input, which would be replaced. Give -o another path.")
-    if given.is_dir() and output.resolve().is_relative_to(given.resolve()):
-        raise InputError(f"{output}: this is inside the input folder. Give -o a path outside it.")
-
-
 def scored(
     scorer: Scorer, table: Table, column: str, names: dict[str, str], advance: Callable[[int], None]
 ) -> Iterator[pa.RecordBatch]:
@@ -92,7 +82,7 @@ def score_file(model: str | Path, source: str, text: str | None, output: Path | 
     console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
     release = locate(model).path
     manifest = read_manifest(release)
-    protect(source, output)
+    keep_input(source, output)
     likely = [text] if text else [*trained_column(release), *USUAL_COLUMNS]
     table = open_table(source, [text] if text else [], likely=likely)
     column = text_column(table, likely)

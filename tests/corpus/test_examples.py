@@ -4,7 +4,7 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 
-from evenhand.corpus import delimited, limits
+from evenhand.corpus import limits, source
 from evenhand.corpus.examples import open_examples
 from evenhand.corpus.unlabelled import unlabelled_texts
 from evenhand.spec.errors import InputError
@@ -82,7 +82,7 @@ def test_the_digest_follows_the_content_and_not_the_format(file, tmp_path, monke
 
     path = file(BOTH + "more,0.3,test\n" * 20)
     pd.read_csv(path).to_parquet(tmp_path / "same.parquet")
-    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 50)
+    monkeypatch.setattr(source, "BLOCK_CHARACTERS", 50)
     assert digest(path) == digest(tmp_path / "same.parquet")
     changed = [BOTH + row for row in ("a,1,test\n", "a,0,test\n", "a,1,val\n", "b,1,test\n")]
     assert len({digest(file(content)) for content in changed}) == 4

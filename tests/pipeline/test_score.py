@@ -78,7 +78,7 @@ def test_bad_calls_are_refused_before_the_model_is_loaded(score, tmp_path, monke
         ([source], "--text"),
         ([source, "--text", "posts"], 'no column "posts"'),
         ([source, "--text", "post", "-o", tmp_path / "out.doc"], "extension"),
-        ([source, "--text", "post", "-o", link], "this is the input"),
+        ([source, "--text", "post", "-o", link], "it is the input"),
         ([tmp_path, "--text", "post", "-o", source], "inside the input folder"),
     ]:
         with pytest.raises(InputError, match=cause):
