@@ -92,8 +92,8 @@ def explained(root: Root, log: str = "") -> Iterator[None]:
             (words for cause in _causes(error) for words in NO_ROOM if words in str(cause)), None
         ):
             raise RunFailed(
-                f"The run could not write to {root.path} or to the temporary folder: {full}. The serving "
-                "release is untouched. Free some space, or lower `keep`, and the same command resumes."
+                f"The run could not write to {root.path} or to the temporary folder: {full}. Nothing "
+                "half-written is used. Free some space, or lower `keep`, and the same command resumes."
             ) from error
         if isinstance(error, InputError | RunFailed):
             raise
@@ -103,5 +103,6 @@ def explained(root: Root, log: str = "") -> Iterator[None]:
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
     while error:
-        yield error
+        if not isinstance(error, InputError):  # It may quote a user's cell.
+            yield error
         error = error.__context__

@@ -4,6 +4,7 @@ TFX's cache asks only whether such a folder exists. So each whole one has a seal
 removed first, and a run starts by removing every folder that does not match its seal.
 """
 
+import re
 import shutil
 from collections import defaultdict
 from datetime import UTC, datetime
@@ -16,6 +17,8 @@ from evenhand.releases.files import flush, write_whole
 from evenhand.releases.root import Root
 
 DEPTH = 3
+# A root may be a folder that also holds other things, and only what has these names is ours to delete.
+NAME = re.compile(r"[A-Z][A-Za-z]+(-\w+)?/[a-z_]+/\d+")
 
 
 class Seal(BaseModel):
@@ -55,7 +58,7 @@ def sweep(root: Root) -> dict[Path, datetime]:
     """Leaves only whole artefacts, and says when each was last used. A bucket's get an empty folder."""
     top = root.pipeline
     storage.pull(top, lambda file: len(file.relative_to(top).parts) <= DEPTH)
-    for scratch in [*top.glob("*/.system"), *top.glob("*/*/.staging-*")]:
+    for scratch in [*top.glob("[A-Z]*/.system"), *top.glob("*/*/.staging-*")]:
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.unlink(missing_ok=True)
     sizes: dict[Path, dict[str, int]] = defaultdict(dict)
@@ -64,6 +67,8 @@ def sweep(root: Root) -> dict[Path, datetime]:
             sizes[top.joinpath(*parts[:DEPTH])]["/".join(parts[DEPTH:])] = found.size
     used = {}
     for folder in {*sizes, *(path.with_suffix("") for path in top.glob("*/*/[0-9]*"))}:
+        if not NAME.fullmatch(str(folder.relative_to(top))):
+            continue
         try:
             sealed = Seal.model_validate_json(_seal_file(folder).read_bytes())
         except (FileNotFoundError, ValidationError):

@@ -1,6 +1,6 @@
 """Keeps a root from growing, and from holding comments for ever. It never touches `serving`."""
 
-import os
+import re
 import shutil
 from collections import Counter
 from contextlib import suppress
@@ -10,8 +10,16 @@ from pathlib import Path
 from evenhand.releases import artefacts, storage
 from evenhand.releases.ledger import Ledger
 from evenhand.releases.root import SPOOL, Root
-from evenhand.releases.runs import LATEST, RECORD, all_runs, latest_id
+from evenhand.releases.runs import RECORD, all_runs, latest_id
 from evenhand.spec.operations import Retention
+
+# A root may be a folder that also holds other things, and only what has these names is ours to delete.
+DIGEST, TIME = "[0-9a-f]{16}", r"\d{8}-\d{6}"
+
+
+def _ours(folder: Path, pattern: str) -> dict[Path, storage.File]:
+    files = storage.listing(folder).items()
+    return {file: found for file, found in files if re.fullmatch(pattern, str(file.relative_to(folder)))}
 
 
 def prune(root: Root, keep: Retention) -> None:
@@ -20,7 +28,7 @@ def prune(root: Root, keep: Retention) -> None:
     _artefacts(root, keep.artefacts, oldest)
     _work(root, oldest.timestamp())
     _runs(root, keep.runs)
-    for file, found in storage.listing(root.logs).items():
+    for file, found in _ours(root.logs, rf"{TIME}\.log").items():
         if found.time < oldest.timestamp():
             storage.remove(file)
 
@@ -35,32 +43,34 @@ def _artefacts(root: Root, count: int, oldest: datetime) -> None:
 
 def _work(root: Root, oldest: float) -> None:
     """A folder's files go together. A spool of tokens is there only if its Trainer was killed."""
-    files = storage.listing(root.work)
+    files = _ours(root.work, f"{DIGEST}/.+|{SPOOL}")
     in_use = {file.parent for file, found in files.items() if found.time >= oldest}
     for file in sorted(files, key=lambda file: file.name not in storage.MARKERS):
         if file.parent not in in_use or file.name == SPOOL:
             storage.remove(file)
     for leftover in root.work.glob("*/.staging-*"):
         shutil.rmtree(leftover, ignore_errors=True)
-    for folder, _, _ in os.walk(root.work, topdown=False):
-        with suppress(OSError):
-            Path(folder).rmdir()
+    for folder in sorted({above for file in files for above in file.parents if root.work in above.parents})[
+        ::-1
+    ]:
+        with suppress(OSError):  # It is not empty.
+            folder.rmdir()
 
 
 def _runs(root: Root, count: int) -> None:
     releases, runs = Ledger(root).releases, all_runs(root)
     names = {*(run.id for run in runs[-count:]), *(entry.run for entry in releases), latest_id(root)}
-    kept = [run for run in runs if run.id in names]
-    unwanted = {run.folder for run in runs if run not in kept}
+    judged = {run: run.record.model for run in runs}
+    unwanted = {run.folder for run in runs if run.id not in names}
     if storage.in_bucket(root.path):
-        files = storage.listing(root.runs)
-        folders = {root.runs / file.relative_to(root.runs).parts[0] for file in files} - {root.runs / LATEST}
+        files = _ours(root.runs, f"{TIME}-.+/.+")
+        folders = {root.runs / file.relative_to(root.runs).parts[0] for file in files}
         unwanted |= {folder for folder in folders if folder / RECORD not in files}
     for folder in unwanted:
         if not storage.in_bucket(folder):
             folder = folder.rename(folder.with_name(f".staging-{folder.name}"))  # Swept, if this is killed.
         storage.remove(folder)
-    models = {*(run.record.model for run in kept), *(entry.model for entry in releases)}
-    for file in storage.listing(root.trained):
+    models = {judged[run] for run in runs if run.id in names} | {entry.model for entry in releases}
+    for file in _ours(root.trained, rf"{DIGEST}\.npz"):
         if file.stem not in models:
             storage.remove(file)

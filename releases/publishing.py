@@ -29,6 +29,7 @@ def push(root: Root, run: Run, hold: bool = False) -> Outcome:
     """Releases a blessed run, unless someone has asked to decide that themselves."""
     with root.publishing():
         ledger = Ledger(root)
+        ledger.remove_unfinished()
         if obstacle := _obstacle(ledger, run, run.verdict.blessed):
             return obstacle
         if run.record.model in ledger.rolled_back():

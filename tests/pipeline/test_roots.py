@@ -70,23 +70,24 @@ def test_pruning_keeps_releases_their_runs_and_the_newest(root):
     assert (root.release(1) / "variables/data").read_text() == "1"
 
 
-def test_what_is_long_unused_goes(tmp_path):
-    root, long_ago = Root(tmp_path), time.time() - 31 * 86400
-    files = [
-        "logs/old",
-        "work/old/checkpoint",
-        "work/a/adapted/seen.npy",
-        "work/a/adapted/used",
-        "work/tokens",
+def test_what_is_long_unused_goes_unless_it_is_not_ours(tmp_path):
+    root, long_ago, work = Root(tmp_path), time.time() - 31 * 86400, f"work/{'a' * 16}"
+    gone = ["logs/20250106-030000.log", f"{work}/checkpoints/checkpoint", "work/tokens"]
+    kept = [
+        f"{work}/adapted/seen.npy",
+        "logs/web.log",
+        "work/a/notes",
+        "pipeline/etl/2024/01/rows",
+        "trained/a",
     ]
-    for place, file in enumerate(files):
+    for file in [*gone, *kept]:
         write_whole(tmp_path / file, "")
-        if place < 3:
-            os.utime(tmp_path / file, (long_ago, long_ago))
+        os.utime(tmp_path / file, (long_ago, long_ago))
+    write_whole(used := tmp_path / work / "adapted/used", "")
     seal = made(root, 1).with_suffix(".json")
     seal.write_text(json.dumps(json.loads(seal.read_text()) | {"used": long_ago}))
     prune(root, Retention())
-    assert set(storage.listing(tmp_path)) == {tmp_path / file for file in files[2:4]}
+    assert set(storage.listing(tmp_path)) == {used, *(tmp_path / file for file in kept)}
 
 
 def test_an_artefact_that_is_not_whole_is_gone_before_the_cache_can_find_it(root):
