@@ -25,7 +25,7 @@ from evenhand.models import training
 from evenhand.pipeline import cli
 from evenhand.pipeline.demo import RECIPE
 from evenhand.releases import artefacts
-from evenhand.releases.files import content_digest, model_digest
+from evenhand.releases.digests import content_digest, model_digest
 from evenhand.releases.ledger import Ledger
 from evenhand.releases.root import Root
 from evenhand.releases.runs import LATEST, Run

@@ -19,6 +19,14 @@ from evenhand.spec.data import label_column
 from evenhand.spec.recipe import Recipe
 
 
+def disguised(batch: pa.RecordBatch, recipe: Recipe, seed: int) -> pa.RecordBatch:
+    """Copies of some rows, with the same labels."""
+    chosen = batch.filter(np.random.default_rng(seed).random(len(batch)) < recipe.disguised)
+    columns = dict(zip(chosen.schema.names, chosen.columns, strict=True))
+    columns["text"] = disguised_for_training(chosen["text"].to_pylist(), recipe.language, seed)
+    return pa.record_batch(columns, chosen.schema)
+
+
 @component  # type: ignore[untyped-decorator]
 def Augmenter(
     examples: InputArtifact[Examples],
@@ -39,18 +47,11 @@ def Augmenter(
         batch = pa.record_batch({"id": [kind] * len(texts), "text": list(texts), **numbers})
         return batch.filter(~among(text_hashes(list(texts)), held_out))
 
-    def disguised(batch: pa.RecordBatch, seed: int) -> pa.RecordBatch:
-        """Copies of some rows, with the same labels."""
-        chosen = batch.filter(np.random.default_rng(seed).random(len(batch)) < told.disguised)
-        columns = dict(zip(chosen.schema.names, chosen.columns, strict=True))
-        columns["text"] = disguised_for_training(chosen["text"].to_pylist(), told.language, seed)
-        return pa.record_batch(columns, chosen.schema)
-
     def batches() -> Iterator[pa.RecordBatch]:
         for seed, batch in enumerate(split_batches(examples, "train", told)):
             yield batch
             if told.disguised and kinds(told.language):
-                yield disguised(batch, seed)
+                yield disguised(batch, told, seed)
             if told.distil and told.distil.splices:
                 yield added("spliced", splices(batch["text"].to_pylist(), told.distil.splices, seed))
         if told.generates:

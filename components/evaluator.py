@@ -17,7 +17,7 @@ from evenhand.components.example_gen import read_lineage
 from evenhand.components.records import read_split, read_summary
 from evenhand.components.tfma_metrics import analyse
 from evenhand.components.trainer import candidate
-from evenhand.releases.files import model_digest
+from evenhand.releases.digests import model_digest
 from evenhand.releases.judging import judge
 from evenhand.releases.ledger import Ledger
 from evenhand.releases.lineage import unseen_by_rivals

@@ -11,7 +11,7 @@ from tfx.types.standard_artifacts import Examples, Model
 from evenhand.components.extra_text import held_out_hashes, split_texts, unlabelled
 from evenhand.models.checkpoint import fetch
 from evenhand.releases.adapting import USED, adapt
-from evenhand.releases.files import code_digest, digest
+from evenhand.releases.digests import code_digest, digest
 from evenhand.releases.root import Root
 from evenhand.spec.recipe import Recipe
 from evenhand.spec.training import Training

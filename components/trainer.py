@@ -1,7 +1,6 @@
 """Trainer: fits the model, calibrates it and exports it."""
 
 import itertools
-import shutil
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,11 +17,11 @@ from evenhand.components.records import read_split
 from evenhand.models.checkpoint import fetch
 from evenhand.models.morphemes import count_morphemes
 from evenhand.releases.assembling import assemble
-from evenhand.releases.files import code_digest, content_digest, digest
+from evenhand.releases.digests import code_digest, content_digest, digest
 from evenhand.releases.fitting import Start, fit
 from evenhand.releases.judging import Candidate
 from evenhand.releases.ledger import Ledger
-from evenhand.releases.root import Root
+from evenhand.releases.root import FINISHED, SPOOL, Root
 from evenhand.releases.runs import History
 from evenhand.spec.recipe import Recipe
 
@@ -55,7 +54,7 @@ def Trainer(
     if not checkpoint.pretrained:
         counts = count_morphemes(itertools.chain.from_iterable(split_texts(examples, "train", told)))
         checkpoint = replace(checkpoint, morphemes=tuple(counts.items()))
-    dataset = read_dataset(transformed, told, checkpoint, work / "tokens")
+    dataset = read_dataset(transformed, told, checkpoint, work / SPOOL)
     serving = Ledger(folder).serving if told.train.warm_start else None
     start = Start(
         checkpoint,
@@ -70,4 +69,4 @@ def Trainer(
     )
     pq.write_table(validation, Path(model.uri) / VALIDATION)
     (Path(model.uri) / HISTORY).write_text(history.model_dump_json(), encoding="utf-8")
-    shutil.rmtree(work / key)
+    (work / key / FINISHED).touch()

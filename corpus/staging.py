@@ -38,3 +38,8 @@ def _flush(path: Path) -> None:
         os.fsync(descriptor)
     finally:
         os.close(descriptor)
+
+
+def write_whole(target: Path, text: str) -> None:
+    with staged(target) as staging:
+        staging.write_text(text, encoding="utf-8")

@@ -87,9 +87,9 @@ class BidirectionalLSTM(Shallow):
         return tf.nn.relu(self.hidden.dense(pooled))
 
     def _run(self, gates: Affine, x: tf.Tensor) -> tf.Tensor:
-        """One op for the whole sequence, where Keras's layer would be a loop of many."""
+        """One op for the whole sequence. Not its V2, whose gradient in TensorFlow mixes up two gates."""
         start, unused = tf.zeros([tf.shape(x)[1], self.units]), tf.zeros([self.units])
-        return tf.raw_ops.BlockLSTMV2(
+        return tf.raw_ops.BlockLSTM(
             seq_len_max=tf.cast(tf.shape(x)[0], tf.int64),
             x=x,
             cs_prev=start,
@@ -99,4 +99,6 @@ class BidirectionalLSTM(Shallow):
             wci=unused,
             wcf=unused,
             wco=unused,
+            forget_bias=1.0,
+            cell_clip=-1.0,
         ).h

@@ -30,7 +30,7 @@ READING: dict[str, Any] = {"language": True, "data": True, "tasks": True, "gate"
 SPANS = READING | {
     "spans": {"window": True, "ready": True, "drift": set(DriftLimits.model_fields) - {"stop"}}
 }
-ADDED = READING | dict.fromkeys(("unlabelled", "generated", "distil"), True)
+ADDED = READING | dict.fromkeys(("unlabelled", "generated", "disguised", "distil"), True)
 TOKENIZING = READING | {"encoder": True}
 ADAPTING = TOKENIZING | dict.fromkeys(("unlabelled", "adapt", "train"), True)
 TRAINING = TOKENIZING | dict.fromkeys(("pooling", "window", "seed", "train", "thresholds"), True)
@@ -46,7 +46,7 @@ class Graph:
         self._unlabelled = job.digests.get(recipe.unlabelled.path, "") if recipe.unlabelled else ""
         self._read()
         rows = self._examples
-        if recipe.generates or recipe.distil:
+        if recipe.augments:
             augmenter = Augmenter(examples=rows, recipe=_told(recipe, ADDED), fingerprint=self._unlabelled)
             rows = self._add(augmenter, "rows")
         model = self._train(recipe, self._teach(rows))

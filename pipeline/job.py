@@ -2,6 +2,8 @@
 
 import sys
 import uuid
+from collections import deque
+from itertools import islice
 from pathlib import Path
 from typing import Self
 
@@ -13,13 +15,15 @@ from evenhand.corpus.table import open_table, spooled
 from evenhand.fairness.examples import read_examples
 from evenhand.models.checkpoint import fetch
 from evenhand.releases import storage
-from evenhand.releases.files import code_digest, content_digest, digest, model_digest
+from evenhand.releases.digests import code_digest, content_digest, digest, model_digest
 from evenhand.releases.ledger import Ledger
 from evenhand.releases.lineage import Lineage
 from evenhand.releases.root import Root
 from evenhand.serving.locate import locate, read_manifest
 from evenhand.spec.errors import InputError
 from evenhand.spec.recipe import Recipe
+
+BATCHES_AHEAD = 32
 
 
 class Job(BaseModel, frozen=True):
@@ -78,6 +82,13 @@ class Job(BaseModel, frozen=True):
             reference=selection.reference(served),
             has_new_span=selection.newest != served,
         )
+
+    def read_ahead(self) -> None:
+        """Finds a fault in the first rows without the wait for TFX. ExampleGen finds any later one."""
+        if not storage.in_bucket(self.data):
+            parts = select(self.data, storage.listing(self.data, follow=True), self.recipe.spans).parts
+            batches = open_examples(open_parts(self.data, parts, self.recipe), self.recipe).batches()
+            deque(islice(batches, BATCHES_AHEAD), maxlen=0)
 
     @property
     def inputs(self) -> str:

@@ -23,6 +23,7 @@ from evenhand.pipeline.terminal import Terminal
 from evenhand.releases import artefacts, storage
 from evenhand.releases.ledger import Ledger
 from evenhand.releases.publishing import Outcome
+from evenhand.releases.root import FINISHED
 from evenhand.spec.errors import RunFailed
 
 BEAM_OPTIONS = [
@@ -76,6 +77,8 @@ class _Launcher(launcher.Launcher):  # type: ignore[misc]
                 _check_start(job)
             for folder in outputs:
                 artefacts.seal(folder)
+        for marker in job.root.work.glob(f"*/{FINISHED}"):
+            storage.remove(marker.parent)
         return result
 
     def _run_on_bucket(self, info: Any, keys: set[str]) -> Any:

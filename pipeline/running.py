@@ -72,6 +72,7 @@ def repeated(job: Job, terminal: Terminal) -> Outcome | None:
 
 
 def _run(job: Job, terminal: Terminal) -> Outcome:
+    job.read_ahead()
     with terminal.stage("Loading TFX"):
         from evenhand.pipeline.local import run_locally
     try:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from evenhand.corpus.staging import write_whole
 from evenhand.corpus.table import open_table
 from evenhand.fairness.report import as_markdown
 from evenhand.pipeline import study_tables
@@ -18,7 +19,6 @@ from evenhand.pipeline.study_plan import Plan, Variant
 from evenhand.pipeline.study_plots import plot_identities, plot_variants
 from evenhand.pipeline.study_results import Result, compare, on_validation
 from evenhand.pipeline.terminal import logging_to, plain_console
-from evenhand.releases.files import write_whole
 from evenhand.releases.root import Root
 from evenhand.releases.runs import LATEST, Run
 from evenhand.spec.errors import InputError, RunFailed

@@ -9,7 +9,8 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from evenhand.releases.files import code_digest, content_digest, digest, staged
+from evenhand.corpus.staging import staged
+from evenhand.releases.digests import code_digest, content_digest, digest
 from evenhand.releases.runs import Run
 from evenhand.serving.locate import locate
 from evenhand.spec.recipe import Recipe

@@ -10,6 +10,7 @@ import numpy as np
 import tensorflow as tf
 
 from evenhand.corpus.splits import Hashes, among, text_hashes
+from evenhand.corpus.staging import staged
 from evenhand.models.checkpoint import Checkpoint
 from evenhand.models.dataset import Dataset, Targets, spool_tokens
 from evenhand.models.encoder import Encoder
@@ -19,7 +20,7 @@ from evenhand.models.schedule import Schedule
 from evenhand.models.sentence_pairs import SentencePairs
 from evenhand.models.tokenizer import load_tokenizer
 from evenhand.models.training import train
-from evenhand.releases.files import digest, staged
+from evenhand.releases.digests import digest
 from evenhand.releases.root import SPOOL
 from evenhand.spec.training import Training
 

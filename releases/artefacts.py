@@ -12,8 +12,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
+from evenhand.corpus.staging import flush, write_whole
 from evenhand.releases import storage
-from evenhand.releases.files import flush, write_whole
 from evenhand.releases.root import Root
 
 DEPTH = 3

@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.corpus.staging import staged
 from evenhand.models.checkpoint import Checkpoint, fetch
-from evenhand.releases.files import staged
 from evenhand.serving.engine import quiet
 from evenhand.spec.errors import InputError
 from evenhand.spec.manifest import FLAGGED, MODEL_CARD, TOO_LONG, Manifest

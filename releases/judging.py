@@ -13,10 +13,11 @@ import pyarrow.parquet as pq
 import yaml
 
 from evenhand.corpus.layout import INCUMBENT
+from evenhand.corpus.staging import staged
 from evenhand.corpus.summary import Summary
 from evenhand.fairness import assess
 from evenhand.fairness.evidence import Contender, Context
-from evenhand.releases.files import model_digest, staged
+from evenhand.releases.digests import model_digest
 from evenhand.releases.ledger import Ledger
 from evenhand.releases.root import Root
 from evenhand.releases.runs import RECORD, History, Record, Run

@@ -7,8 +7,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from evenhand.corpus.staging import staged, write_whole
 from evenhand.releases import storage
-from evenhand.releases.files import model_digest, staged, write_whole
+from evenhand.releases.digests import model_digest
 from evenhand.releases.root import Root
 from evenhand.spec.errors import InputError
 from evenhand.spec.manifest import MODEL_CARD

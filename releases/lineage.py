@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 
 from evenhand.corpus.splits import Hashes, among, text_hashes
+from evenhand.corpus.staging import staged
 from evenhand.releases import storage
-from evenhand.releases.files import staged
 from evenhand.releases.ledger import Ledger
 from evenhand.releases.root import Root
 

@@ -111,7 +111,7 @@ def _release(
     ledger: Ledger, run: Run, action: Literal["push", "promote"], waivers: dict[str, str]
 ) -> Outcome:
     metrics, version = run.metrics, ledger.next_version
-    score = metrics["final_score"] or metrics["auc"]
+    score = metrics["macro_f1"] if metrics.get("classes") else metrics["final_score"] or metrics["auc"]
     entry = Entry(
         version=version, action=action, model=run.record.model, run=run.id, score=score, waivers=waivers
     )

@@ -19,6 +19,8 @@ from evenhand.spec.errors import InputError
 
 UPLOAD_SECONDS = 60
 SPOOL = "tokens"
+# Marks checkpoints that can go once the model made from them is sealed.
+FINISHED = "finished"
 UNFINISHED = re.compile(rf"{SPOOL}$|\.staging-|_temp|\.tmp")
 
 

@@ -8,9 +8,9 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel
 
+from evenhand.corpus.staging import staged, write_whole
 from evenhand.fairness.verdict import Verdict
 from evenhand.releases import storage
-from evenhand.releases.files import staged, write_whole
 from evenhand.releases.root import Root
 from evenhand.spec.errors import InputError
 

@@ -16,7 +16,8 @@ from functools import cache
 from pathlib import Path
 from typing import IO, Any
 
-from evenhand.releases.files import content_digest, digest, staged, write_whole
+from evenhand.corpus.staging import staged, write_whole
+from evenhand.releases.digests import content_digest, digest
 from evenhand.spec.errors import InputError, RunFailed
 
 SCHEME = "gs://"

@@ -21,12 +21,12 @@ def compile_(
     hold: Annotated[bool, typer.Option("--hold", help="Leave each push to `promote`.")] = False,
 ) -> None:
     """Write the pipeline as a spec for Kubeflow Pipelines or Vertex AI."""
+    from evenhand.corpus.staging import write_whole
     from evenhand.pipeline.recipe_files import load_recipe
     from evenhand.pipeline.running import require_tfx
     from evenhand.pipeline.step import Call
     from evenhand.pipeline.terminal import logging_to
     from evenhand.releases import storage
-    from evenhand.releases.files import write_whole
 
     require_tfx()
     for option, value in {"--data": data, "--root": root, "--image": image}.items():

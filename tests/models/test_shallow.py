@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import keras
 import numpy as np
-import pytest
 import tensorflow as tf
 
 from evenhand.models.checkpoint import fetch
@@ -44,16 +43,28 @@ def test_the_cnn_equals_keras_convolutions_whatever_the_padding():
     np.testing.assert_allclose(model(tf.constant(IDS), tf.constant(LENGTHS)), reference, atol=1e-5)
 
 
-def test_the_bilstm_equals_keras_layers_whatever_the_padding():
+def as_keras_lstm(gates):
+    """Keras has the forget gate before the candidate, and keeps the forget gate's offset in its bias."""
+    size, units = gates.scale.shape[0], gates.scale.shape[1] // 4
+    order = np.arange(4 * units).reshape(4, units)[[0, 2, 1, 3]].ravel()
+    bias = gates.shift.numpy()[order] + np.repeat([0, 1, 0, 0], units)
+    return [*np.split(gates.scale.numpy()[:, order], [size - units]), bias]
+
+
+def test_the_bilstm_and_its_gradient_equal_keras_layers_whatever_the_padding():
     model, layers = encoder("bilstm"), []
-    for pair in zip(model.forwards, model.backwards, strict=True):
-        size = pair[0].scale.shape[0] - model.units
+    for forward, backward in zip(model.forwards, model.backwards, strict=True):
         layers.append(keras.layers.Bidirectional(keras.layers.LSTM(model.units, return_sequences=True)))
-        layers[-1].build((None, None, size))
-        layers[-1].set_weights(
-            [w for g in pair for w in (*np.split(g.scale.numpy(), [size]), g.shift.numpy())]
-        )
-    assert len(layers) == 2
-    pooled = np.concatenate([np.max(layers[1](layers[0](x)), 1) for x in unpadded(model)])
-    reference = np.maximum(pooled @ model.hidden.scale.numpy(), 0)
-    assert model(tf.constant(IDS), tf.constant(LENGTHS)).numpy() == pytest.approx(reference, abs=1e-5)
+        layers[-1].build((None, None, forward.scale.shape[0] - model.units))
+        layers[-1].set_weights([*as_keras_lstm(forward), *as_keras_lstm(backward)])
+    first, second = layers
+    table = model.tokens.value
+    with tf.GradientTape(persistent=True) as tape:
+        rows = [tf.gather(table, ids[None, :length]) for ids, length in zip(IDS, LENGTHS, strict=True)]
+        pooled = tf.concat([tf.reduce_max(second(first(x)), 1) for x in rows], 0)
+        theirs = tf.nn.relu(pooled @ model.hidden.scale.value)
+        ours = model(tf.constant(IDS), tf.constant(LENGTHS))
+    np.testing.assert_allclose(ours, theirs, atol=1e-5)
+    np.testing.assert_allclose(
+        *(tf.convert_to_tensor(tape.gradient(y, table)) for y in (ours, theirs)), atol=1e-4
+    )

@@ -11,10 +11,11 @@ import pyarrow as pa
 import pytest
 
 from evenhand.corpus.splits import text_hashes
+from evenhand.corpus.staging import write_whole
 from evenhand.fairness.verdict import Check, Verdict
 from evenhand.pipeline.running import explained
 from evenhand.releases import artefacts, storage
-from evenhand.releases.files import model_digest, write_whole
+from evenhand.releases.digests import model_digest
 from evenhand.releases.ledger import Ledger
 from evenhand.releases.lineage import Lineage, unseen_by_rivals
 from evenhand.releases.pruning import prune

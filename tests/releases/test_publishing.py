@@ -5,7 +5,7 @@ import pytest
 
 from evenhand.fairness.verdict import Check, Verdict
 from evenhand.releases import ledger as ledger_module
-from evenhand.releases.files import model_digest
+from evenhand.releases.digests import model_digest
 from evenhand.releases.ledger import Ledger
 from evenhand.releases.publishing import promote, push, rollback
 from evenhand.releases.root import Root

@@ -1,52 +1,11 @@
-"""Files and folders that appear whole or not at all."""
+"""Digests of files, models and our own code."""
 
 import hashlib
-import os
-import shutil
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cache
 from importlib import resources
 from pathlib import Path
 
 COMPUTING_PACKAGES = ("spec", "corpus", "fairness", "models", "releases", "components")
-
-
-@contextmanager
-def staged(target: Path) -> Iterator[Path]:
-    """A hidden path beside `target`, renamed to it once the block has filled it and it is on disk."""
-    target.parent.mkdir(parents=True, exist_ok=True)
-    staging = target.with_name(f".staging-{uuid.uuid4().hex}")
-    try:
-        yield staging
-        if not staging.is_symlink():
-            flush(staging)
-        staging.replace(target)
-        _flush(target.parent)
-    finally:
-        if staging.is_dir() and not staging.is_symlink():
-            shutil.rmtree(staging)
-        staging.unlink(missing_ok=True)
-
-
-def flush(path: Path) -> None:
-    """Returns once a file, or a folder with all that it holds, is on disk."""
-    for each in [path, *path.rglob("*")]:
-        _flush(each)
-
-
-def _flush(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
-
-
-def write_whole(target: Path, text: str) -> None:
-    with staged(target) as staging:
-        staging.write_text(text, encoding="utf-8")
 
 
 def digest(*parts: str | Path) -> str:
