@@ -25,7 +25,7 @@ import pyarrow.csv
 from evenhand.pipeline.recipe_files import load_recipe
 
 RECIPE = "civil-comments"
-ONE_PASS = ["encoder=google/bert_uncased_L-2_H-128_A-2", "train.epochs=1", "train.identity_epochs=0"]
+ONE_PASS = ["encoder=google/bert_uncased_L-2_H-128_A-2", "train.epochs=1"]
 COUNTS = ["publication_id", "parent_id", "article_id", "funny", "wow", "sad", "likes", "disagree"]
 COUNTS += ["identity_annotator_count", "toxicity_annotator_count"]
 TOXIC_SHARE, ANNOTATED_SHARE, MENTION_SHARE = 0.08, 0.22, 0.05

@@ -39,11 +39,12 @@ tasks:
     identity: true
     weight: 0.1
     columns: [physical_disability, intellectual_or_learning_disability, psychiatric_or_mental_illness, other_disability]
-encoder: google-bert/bert-base-uncased
+# With the defaults, which balance the identities and add generated sentences. docs/training.md has the evidence.
+encoder: sentence-transformers/all-mpnet-base-v2
 train:
-  identity_epochs: 0.5
   epochs: 2
-  learning_rate: 2e-5
+  learning_rate: 3e-5
+  lowest_rate: 0.5
 gate:
   # The nine that Kaggle scored.
   required: [

@@ -1,5 +1,5 @@
 # Park et al., "'Why do I feel offended?' Korean Dataset for Offensive Language Identification"
-# (Findings of EACL 2023), with the paper's settings, on KODOLI. docs/classes.md says where to get it.
+# (Findings of EACL 2023), with the paper's settings, on KODOLI. docs/papers.md says where to get it.
 name: park-2023
 language: ko
 data:

@@ -2,10 +2,17 @@
 # OLI is offensiveness, ALD is abuse and SA is sentiment. `--only` and `--no-grid` run a part of it.
 recipe: park-2023
 models:
+  # The paper gives no epochs or dropout. These were chosen on validation.
   CNN:
     encoder: cnn
-    grid: &untrained {train.learning_rate: [1e-4, 2e-4, 3e-4, 4e-4, 5e-4, 6e-4, 7e-4]}
-  BiLSTM: {encoder: bilstm, grid: *untrained}
+    train.epochs: 5
+    train.dropout: 0.2
+    grid: {train.learning_rate: [1e-4, 2e-4, 3e-4, 4e-4, 5e-4, 6e-4, 7e-4]}
+  BiLSTM:
+    encoder: bilstm
+    train.epochs: 5
+    train.dropout: 0.2
+    grid: {train.learning_rate: [1e-4, 2e-4, 3e-4, 4e-4, 5e-4, 6e-4, 7e-4]}
   KLUE-BERT:
     encoder: klue/bert-base
     grid: &pretrained {train.learning_rate: [7e-6, 9e-6, 1e-5, 2e-5, 3e-5, 4e-5]}
