@@ -22,7 +22,8 @@ from evenhand.fairness import Contender, Rows, gate
 from evenhand.fairness.comparison import Comparison
 from evenhand.fairness.evidence import Sample
 from evenhand.fairness.intervals import estimate
-from evenhand.fairness.metrics import Key, point_metrics
+from evenhand.fairness.keys import Key
+from evenhand.fairness.metrics import point_metrics
 from evenhand.spec.policy import BIAS_AUCS, Policy
 
 DROP = 0.06

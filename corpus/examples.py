@@ -11,7 +11,16 @@ from numpy.typing import NDArray
 from evenhand.corpus import splits, terms
 from evenhand.corpus.classes import toxic_labels
 from evenhand.corpus.decisions import NO_DECISIONS, latest_decisions
-from evenhand.corpus.layout import INCUMBENT, UNNAMED, WEIGHT, Layout, Rows, has_text, wanted_numbers
+from evenhand.corpus.layout import (
+    INCUMBENT,
+    UNNAMED,
+    WEIGHT,
+    Layout,
+    Rows,
+    has_text,
+    named_columns,
+    wanted_numbers,
+)
 from evenhand.corpus.summary import Summary, Tally
 from evenhand.corpus.table import Table, open_table
 from evenhand.spec.data import SPLITS, TRUE_FROM, identity_column, label_column
@@ -40,9 +49,7 @@ def _term_columns(recipe: Recipe) -> dict[str, str]:
 
 class Examples:
     summary: Summary
-    """Set once `batches` has run to its end, like `held_out`."""
-    held_out: splits.Hashes
-    """The sorted hashes of the validation and test texts."""
+    """Set once `batches` has run to its end."""
 
     def __init__(self, table: Table, recipe: Recipe) -> None:
         self._table, self._recipe = table, recipe
@@ -91,7 +98,6 @@ class Examples:
                 batch = self._batch(rows, kept, hashes, chosen)
                 tally.add(batch, hashes, chosen)
                 yield batch
-        self.held_out = tally.held_out()
         self.summary = tally.summary(self._table.name, self._table.notes + self._missing_notes())
         self._check_classes()
 
@@ -173,5 +179,4 @@ def open_examples(source: str | Path | Table, recipe: Recipe) -> Examples:
     """Checks the columns at once. Errors in cells are raised as the batches are read."""
     if isinstance(source, Table):
         return Examples(source, recipe)
-    likely = [recipe.data.text, *(wanted.column for wanted in wanted_numbers(recipe).values())]
-    return Examples(open_table(source, likely=likely), recipe)
+    return Examples(open_table(source, likely=named_columns(recipe)), recipe)

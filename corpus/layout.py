@@ -84,6 +84,11 @@ def wanted_numbers(recipe: Recipe) -> dict[str, Wanted]:
     return wanted
 
 
+def named_columns(recipe: Recipe) -> list[str]:
+    """Those by which a file's header is known."""
+    return [recipe.data.text, *(wanted.column for wanted in wanted_numbers(recipe).values())]
+
+
 def has_text(texts: pa.Array) -> NDArray[np.bool_]:
     return np.asarray(pc.match_substring_regex(texts, r"[^\s\p{Z}]"), dtype=bool)
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 
-from evenhand.corpus.layout import wanted_numbers
-from evenhand.corpus.table import TABLE_NAME, Table, open_table
+from evenhand.corpus.layout import named_columns
+from evenhand.corpus.table import TABLE_NAME, Table, is_hidden, open_table
 from evenhand.spec.errors import InputError
 from evenhand.spec.operations import Spans
 from evenhand.spec.recipe import Recipe
@@ -62,11 +62,7 @@ class Selection:
 def select(data: Path, files: Iterable[Path], settings: Spans) -> Selection:
     """`files` is every file under `data`, which need not be on this machine yet."""
     names = {file.relative_to(data).parts for file in files} - {()}
-    tables = {
-        parts
-        for parts in names
-        if TABLE_NAME.search(parts[-1]) and not any(part.startswith((".", "_", "~$")) for part in parts)
-    }
+    tables = {parts for parts in names if TABLE_NAME.search(parts[-1]) and not is_hidden(parts)}
     folders = {parts[0] for parts in tables if len(parts) > 1}
     dated = sorted(filter(date_of, folders), key=_age)
     if settings.window or settings.ready:
@@ -92,8 +88,7 @@ def select(data: Path, files: Iterable[Path], settings: Spans) -> Selection:
 
 
 def open_parts(name: Path, parts: Sequence[Path], recipe: Recipe) -> Table:
-    likely = [recipe.data.text, *(wanted.column for wanted in wanted_numbers(recipe).values())]
-    tables = [open_table(part, likely=likely) for part in parts]
+    tables = [open_table(part, likely=named_columns(recipe)) for part in parts]
     if len(tables) == 1:
         return tables[0]
     sources = [source for table in tables for source in table.sources]

@@ -57,9 +57,6 @@ class Tally:
             else:
                 content.update(batch[name].fill_null(np.inf).to_numpy().tobytes())
 
-    def held_out(self) -> Hashes:
-        return np.unique(np.concatenate(self._hashes)[np.concatenate(self._splits) != TRAIN])
-
     def summary(self, place: str, notes: list[str]) -> Summary:
         hashes, splits = np.concatenate(self._hashes), np.concatenate(self._splits)
         verdicts = np.concatenate(self._verdicts)
@@ -69,7 +66,7 @@ class Tally:
             **self.dropped,
             "comments that appear with conflicting labels, all kept": int((labels_given > 1).sum()),
             "training rows whose text the split column also puts in validation or test": int(
-                among(hashes[splits == TRAIN], self.held_out()).sum()
+                among(hashes[splits == TRAIN], np.unique(hashes[splits != TRAIN])).sum()
             ),
         }
         parts = [part.digest() for pair in self._digests.values() for part in pair]

@@ -152,11 +152,15 @@ def spooled(stream: IO[bytes]) -> Path:
     return Path(copy.name)
 
 
+def is_hidden(parts: Sequence[str]) -> bool:
+    """Dot files, Spark's _SUCCESS and Excel's ~$ locks are not data, nor is anything under such a folder."""
+    return any(part.startswith((".", "_", "~$")) for part in parts)
+
+
 def _open_folder(folder: Path, wanted: Sequence[str]) -> Table:
     sources, remarks = [], []
     for path in sorted(folder.rglob("*")):
-        # Hidden files, Spark's _SUCCESS and Excel's ~$ locks are not data.
-        if path.is_dir() or any(part.startswith((".", "_", "~$")) for part in path.relative_to(folder).parts):
+        if path.is_dir() or is_hidden(path.relative_to(folder).parts):
             continue
         if not TABLE_NAME.search(path.name):
             remarks.append(f"{path}: skipped, since its extension is not that of a table")

@@ -1,10 +1,9 @@
 """Comments without labels, for pretraining or distillation."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 import pyarrow as pa
 
 from evenhand.corpus.cells import as_text
@@ -38,7 +37,6 @@ class Unlabelled:
         ]
 
 
-def unlabelled_texts(source: str | Path, text_column: str, held_out: Hashes | Collection[int]) -> Unlabelled:
-    """The texts whose hash is not in `held_out`: `Examples.held_out`, or some `text_hashes`."""
-    hashes = np.unique(np.fromiter(held_out, np.uint64, len(held_out)))
-    return Unlabelled(open_table(source, [text_column]), text_column, hashes)
+def unlabelled_texts(source: str | Path, text_column: str, held_out: Hashes) -> Unlabelled:
+    """The texts whose hash is not in `held_out`, which is sorted."""
+    return Unlabelled(open_table(source, [text_column]), text_column, held_out)

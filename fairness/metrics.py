@@ -12,8 +12,6 @@ from evenhand.fairness.keys import Key, nest, plain
 from evenhand.fairness.ranking import Ranking, Weighed
 from evenhand.spec.policy import BIAS_AUCS, Evidence
 
-__all__ = ["Key", "describe", "describe_tasks", "measure", "plain", "point_metrics", "power_mean"]
-
 POWER = -5
 
 

@@ -28,10 +28,6 @@ def masked(text: str) -> str:
     return start if len(start) <= LONGEST else start[:LONGEST] + "…"
 
 
-def _text(rows: Rows, place: int) -> str:
-    return masked(rows.text(place))
-
-
 def confusions(rows: Rows, sample: ClassSample, decided: Decided) -> dict[str, list[Quote]]:
     """For the commonest kinds of mistake between two classes, those of which the model is surest."""
     places, chosen = np.flatnonzero(sample.kept), sample.places(decided)
@@ -42,7 +38,7 @@ def confusions(rows: Rows, sample: ClassSample, decided: Decided) -> dict[str, l
         found = np.flatnonzero((sample.true == true) & (chosen == wrong))
         surest = found[np.argsort(-confidence[found], kind="stable")[:QUOTES]]
         title = f"{sample.names[true]}, taken for {sample.names[wrong]} ({len(found):,})"
-        quotes[title] = [Quote(_text(rows, places[row]), float(confidence[row]), []) for row in surest]
+        quotes[title] = [Quote(masked(rows.text(places[row])), float(confidence[row]), []) for row in surest]
     return quotes
 
 
@@ -56,7 +52,7 @@ def worst_mistakes(rows: Rows, sample: Sample, model: Contender) -> dict[str, li
         worst = found[np.argsort(scores[found] if toxic else -scores[found], kind="stable")[:QUOTES]]
         return [
             Quote(
-                _text(rows, places[row]),
+                masked(rows.text(places[row])),
                 float(scores[row]),
                 [name for name, mentioning in sample.mentions.items() if row in mentioning],
             )

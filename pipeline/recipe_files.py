@@ -75,9 +75,16 @@ def _parse(text: str | bytes, place: str) -> Any:
         raise InputError(f"{place}: it is not YAML text. Save it as UTF-8.") from error
 
 
+def file_or_built_in(source: str, folder: Path) -> tuple[Path, list[str]]:
+    """The file that a name means, and the built-in names."""
+    names = sorted(file.stem for file in folder.glob("*.yaml"))
+    return folder / f"{source}.yaml" if source in names and not Path(source).is_file() else Path(
+        source
+    ), names
+
+
 def read_yaml(source: str) -> Any:
-    names = sorted(file.stem for file in BUILT_IN.glob("*.yaml"))
-    path = BUILT_IN / f"{source}.yaml" if source in names and not Path(source).is_file() else Path(source)
+    path, names = file_or_built_in(source, BUILT_IN)
     try:
         with path.open("rb") as file:
             text = file.read(MAX_BYTES + 1)

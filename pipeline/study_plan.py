@@ -115,8 +115,7 @@ def parse_folds(text: str) -> Folds | None:
 
 
 def _read(source: str) -> tuple[Study, Path]:
-    names = sorted(file.stem for file in BUILT_IN.glob("*.yaml"))
-    path = BUILT_IN / f"{source}.yaml" if source in names and not Path(source).is_file() else Path(source)
+    path, names = recipe_files.file_or_built_in(source, BUILT_IN)
     if not path.is_file():
         raise InputError(
             f"{source}: there is no such file. Give a study file, or one of: {', '.join(names)}."

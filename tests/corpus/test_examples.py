@@ -1,11 +1,13 @@
 import json
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pytest
 
 from evenhand.corpus import limits, source
 from evenhand.corpus.examples import open_examples
+from evenhand.corpus.splits import text_hashes
 from evenhand.corpus.unlabelled import unlabelled_texts
 from evenhand.spec.errors import InputError
 from evenhand.spec.recipe import Recipe
@@ -190,12 +192,10 @@ def test_feedback_alone(file):
 
 
 def test_unlabelled_rows_that_match_held_out_text_are_dropped(file):
-    _, examples = read(file(BOTH + "tested,0,test\nchecked,1,val\n"), recipe())
     path = file("n,body\n1,Tested!\n2,kind\n3,checked\n4,new\n5,\n", "more.csv")
-    for held_out in (examples.held_out, set(examples.held_out.tolist())):
-        unlabelled = unlabelled_texts(path, "body", held_out)
-        assert [text for texts in unlabelled for text in texts.to_pylist()] == ["kind", "new"]
-        assert [note[-13:] for note in unlabelled.notes] == ["ng no text: 1", " test text: 2"]
+    unlabelled = unlabelled_texts(path, "body", np.sort(text_hashes(["tested", "checked"])))
+    assert [text for texts in unlabelled for text in texts.to_pylist()] == ["kind", "new"]
+    assert [note[-13:] for note in unlabelled.notes] == ["ng no text: 1", " test text: 2"]
 
 
 def test_the_real_sample_s_counts(real_data):

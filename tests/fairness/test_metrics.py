@@ -10,7 +10,8 @@ from sklearn import metrics as sk
 from evenhand.fairness import Contender, Rows
 from evenhand.fairness.evidence import Sample
 from evenhand.fairness.intervals import estimate, resampled_weights
-from evenhand.fairness.metrics import Key, point_metrics
+from evenhand.fairness.keys import Key
+from evenhand.fairness.metrics import point_metrics
 from evenhand.spec.policy import BIAS_AUCS, Evidence
 
 ANY = Evidence(overall=1, identity=1)
