@@ -73,3 +73,8 @@ def test_a_name_that_looks_like_a_boolean_or_a_number_stays_text(tmp_path):
 def test_a_bad_recipe_names_the_place_and_the_way_out(tmp_path, text, settings, message):
     with pytest.raises(InputError, match=message):
         load(tmp_path, text, *settings)
+
+
+def test_the_built_in_korean_recipe_is_the_one_that_was_measured():
+    measured = load_recipe(str(Path(__file__).parents[2] / "benchmarks/recipes/kodoli-best.yaml"))
+    assert load_recipe("kodoli", ["name=kodoli-best"]) == measured
