@@ -76,5 +76,5 @@ def test_a_bad_recipe_names_the_place_and_the_way_out(tmp_path, text, settings, 
 
 
 def test_the_built_in_korean_recipe_is_the_one_that_was_measured():
-    measured = load_recipe(str(Path(__file__).parents[2] / "benchmarks/recipes/kodoli-best.yaml"))
+    measured = load_recipe(str(PROJECT / "benchmarks/recipes/kodoli-best.yaml"))
     assert load_recipe("kodoli", ["name=kodoli-best"]) == measured

@@ -59,7 +59,7 @@ def test_scikit_learn_and_tfma_agree_with_the_metrics(run):
 
     rows, metrics = pd.read_parquet(run.predictions), run.metrics
     pair, known = (rows["label"], rows["offensiveness"]), rows.dropna(subset="label.sentiment")
-    (evaluation,) = (run.folder.parents[1] / "pipeline/Evaluator/evaluation").iterdir()
+    (evaluation,) = (run.folder.parents[1] / "pipeline/Evaluator/evaluation").glob("*/")
     analysed = tfma.load_eval_result(str(evaluation)).get_metrics_for_slice()
     for key, expected in {
         "macro_f1": f1_score(*pair, average="macro"),
