@@ -31,7 +31,8 @@ def warm_start(model: Classifier, encoder: str, vocabulary: list[str], release: 
     rows[shared] = before[[places[vocabulary[row]] for row in shared]]
     table.assign(rows)
 
-    tasks = Recipe.model_validate(yaml.safe_load((release / RECIPE).read_bytes())).tasks
+    recipe = release / RECIPE  # An imported release has none.
+    tasks = Recipe.model_validate(yaml.safe_load(recipe.read_bytes())).tasks if recipe.exists() else {}
     same_tasks = (
         all(task in tasks and tasks[task].outputs(task) == names for task, names in model.tasks.items())
         and set(model.output_columns) <= {*manifest.outputs, *manifest.identity_outputs}

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from evenhand.fairness import audit
+from evenhand.fairness import Contender, audit
 from evenhand.spec.errors import InputError
 
 
@@ -57,3 +57,16 @@ def test_scores_on_another_scale_are_not_cut_at_a_half(frame):
 def test_bad_input_is_explained(frame, options, message):
     with pytest.raises(InputError, match=message):
         audit(frame.assign(empty=np.nan), **{"label": "y", "score": "ours"} | options)
+
+
+def test_a_word_spotter_is_reported_as_fooled_by_every_disguise():
+    texts = [f"{word} number {n}" for n in range(30) for word in ("You idiot", "A kind soul")]
+    frame = {"text": texts, "toxic": [1, 0] * 30}
+
+    def spot(comments):
+        return [float("idiot" in comment) for comment in comments]
+
+    found = audit(
+        frame, label="toxic", text="text", score=Contender("spotter", spot(texts), score_texts=spot)
+    )
+    assert found.metrics["disguises"]["overall"] == {"pairs": 90, "plain": 1, "disguised": 0, "drop": 1}
