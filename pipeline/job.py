@@ -58,15 +58,7 @@ class Job(BaseModel, frozen=True):
         if not storage.in_bucket(data):  # A run with nothing new should download nothing.
             open_examples(open_parts(data, selection.parts, recipe), recipe)
         recipe = _downloaded(recipe)
-        teachers = recipe.distil.teachers if recipe.distil else []
-        digests = {teacher.model: _model(teacher.model, recipe.main) for teacher in teachers if teacher.model}
-        if (incumbent := recipe.gate.incumbent) and incumbent.model:
-            digests[incumbent.model] = _model(incumbent.model)
-        if examples := recipe.gate.examples:
-            read_examples(examples)
-            digests[examples] = content_digest(Path(examples))
-        if unlabelled := recipe.unlabelled:
-            digests[unlabelled.path] = _table(unlabelled.path, unlabelled.text or recipe.data.text)
+        digests = _named(recipe)
         contents = (f"{part.relative_to(data)} {storage.fingerprint(part)}" for part in selection.parts)
         ledger = Ledger(Root(root.absolute()))
         served = Lineage.of(ledger.root, ledger.serving_model).span if selection.spans else ""
@@ -123,9 +115,15 @@ def _downloaded(recipe: Recipe) -> Recipe:
     return Recipe.model_validate(copied(recipe.model_dump(mode="json")))
 
 
-def _table(path: str, *columns: str) -> str:
-    open_table(path, columns)
-    return content_digest(Path(path))
+def _named(recipe: Recipe) -> dict[str, str]:
+    """Checks each model and file that the recipe names, and gives its digest."""
+    teaching = {teacher.model for teacher in recipe.distil.teachers} if recipe.distil else set()
+    models = {path: _model(path, recipe.main if path in teaching else None) for path in recipe.named_models}
+    if recipe.gate.examples:
+        read_examples(recipe.gate.examples)
+    if unlabelled := recipe.unlabelled:
+        open_table(unlabelled.path, [unlabelled.text or recipe.data.text])
+    return models | {path: content_digest(Path(path)) for path in recipe.named_files}
 
 
 def _model(path: str, output: str | None = None) -> str:
