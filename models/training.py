@@ -10,6 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 import tensorflow as tf
 
+from evenhand.corpus.staging import flush
 from evenhand.models.dataset import Dataset
 from evenhand.models.optimizer import AdamW
 from evenhand.models.schedule import Batch, Schedule
@@ -72,11 +73,19 @@ def train(step: Update, dataset: Dataset, schedule: Schedule, folder: Path) -> l
         if number + 1 == schedule.steps or time.monotonic() - saved_at > CHECKPOINT_SECONDS:
             done.assign(number + 1)
             saved_losses.assign(losses)
-            checkpoints.save()
+            _save(checkpoints)
             saved_at = time.monotonic()
     for total, weight in zip(sums, weights, strict=True):
         weight.assign(total / len(averaged))
     return _curves(losses, step.tasks, schedule)
+
+
+def _save(checkpoints: tf.train.CheckpointManager) -> None:
+    """TensorFlow syncs nothing, so after a power cut its record could name files that are empty."""
+    folder = Path(checkpoints.directory)
+    # This callback comes before the manager's own, which records the new files and deletes the old.
+    checkpoints.save(options=tf.train.CheckpointOptions(experimental_write_callbacks=[lambda: flush(folder)]))
+    flush(folder)
 
 
 def _curves(losses: np.ndarray, tasks: list[str], schedule: Schedule) -> list[dict[str, Any]]:

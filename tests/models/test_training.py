@@ -136,6 +136,18 @@ def test_training_learns_and_resumes_exactly(make_model, dataset, tmp_path, monk
     assert resumed_curves == curves
 
 
+def test_a_checkpoint_is_on_disk_before_it_replaces_the_last(make_model, dataset, tmp_path, monkeypatch):
+    def synced(folder):
+        recorded = (tf.train.latest_checkpoint(str(folder)) or "")[-6:]
+        seen.append((recorded, sorted(file.stem for file in folder.glob("*.index"))))
+
+    settings, seen = Training(max_steps=2, batch_size=8), []
+    monkeypatch.setattr(training, "CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(training, "flush", synced)
+    train(Step(make_model(), WEIGHTS, settings), dataset, Schedule(dataset, (), settings, 0), tmp_path)
+    assert seen[2:] == [("ckpt-1", ["ckpt-1", "ckpt-2"]), ("ckpt-2", ["ckpt-2"])]
+
+
 def test_the_model_is_the_mean_of_its_last_weights(make_model, dataset, tmp_path):
     settings = Training(epochs=2, batch_size=8, learning_rate=0.02, averaging=0.5)
     schedule, by_hand, averaged, seen = Schedule(dataset, (), settings, 0), make_model(), make_model(), []
