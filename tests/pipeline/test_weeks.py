@@ -1,36 +1,26 @@
-"""Three weeks of one root in a bucket: the first on Kubeflow, the others on one machine. They run in order.
-
-`Cluster` stands for Kubeflow's driver and launcher, after backend/src/v2 of kubeflow/pipelines.
-"""
+"""Three weeks of a root in a bucket, in order: the first on Kubeflow, and the others on one machine."""
 
 import json
-import multiprocessing
-import os
-import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
 import tensorflow as tf
-import yaml
-from google.protobuf import json_format
-from kfp.pipeline_spec import pipeline_spec_pb2
 from tfx.types.standard_artifacts import Examples
-from typer.testing import CliRunner
 
 from evenhand.components import trainer
 from evenhand.components.records import parse_split, read_split
 from evenhand.corpus.synthetic import synthetic_comments
-from evenhand.pipeline.cli import app
 from evenhand.pipeline.demo import RECIPE
 from evenhand.pipeline.recipe_files import load_recipe
 from evenhand.pipeline.running import run_recipe
 from evenhand.releases import storage
 from evenhand.releases.ledger import Ledger
+from evenhand.releases.publishing import rollback
 from evenhand.releases.root import Root
 from evenhand.spec.errors import InputError, RunFailed
+
+from .cluster import STEPS, Cluster, new_machine
 
 DATA, ROOT = "gs://team/comments", "gs://team/root"
 SETTINGS = [
@@ -40,9 +30,6 @@ SETTINGS = [
     "train.max_steps=8",
     "name=a $(B) {{$}}",
 ]
-STEPS = ["ExampleGen", "StatisticsGen", "SchemaGen", "ExampleValidator", "Transform", "Trainer", "Evaluator"]
-STEPS = ["Prepare", *STEPS, "Pusher"]
-IN_A_FORK = "import runpy, sys; sys.argv = {}; runpy.run_module(sys.argv[0], run_name='__main__')"
 
 
 def deliver(bucket, day, seed, **columns):
@@ -50,106 +37,8 @@ def deliver(bucket, day, seed, **columns):
     bucket.put(f"comments/{day}/part.csv", comments.to_csv(index=False).encode())
 
 
-def new_machine():
-    shutil.rmtree(os.environ["EVENHAND_COPIES"], ignore_errors=True)
-
-
-def started(command):
-    assert command[0] == "python"
-    return subprocess.run([sys.executable, *command[1:]], check=False).returncode
-
-
-def forked(command):
-    """As `started`, from an interpreter that has already spent its ten seconds on loading TFX."""
-    context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["evenhand.pipeline.local"])
-    process = context.Process(target=exec, args=[IN_A_FORK.format(command[2:]), {}])
-    process.start()
-    process.join()
-    return process.exitcode
-
-
-class Cluster:
-    def __init__(self, folder, *settings):
-        self.folder, self.statuses, self.parameters, self.artefacts = folder, {}, {}, {}
-        words = [
-            "compile",
-            RECIPE,
-            "--data",
-            DATA,
-            "--root",
-            ROOT,
-            "--image",
-            "evenhand",
-            "-o",
-            folder / "p.yaml",
-        ]
-        words += [f"--set={setting}" for setting in [*SETTINGS, *settings]]
-        CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False)
-        self.spec = yaml.safe_load((folder / "p.yaml").read_text())
-
-    def run(self, fresh=()):
-        for key, task in self.spec["root"]["dag"]["tasks"].items():
-            assert set(task.get("dependentTasks", ())) <= {name.lower() for name in self.statuses}
-            inputs = self._inputs(task["inputs"])
-            if "triggerPolicy" in task and not inputs["parameterValues"]["changed"]:
-                break
-            new_machine()
-            start = started if key in fresh else forked
-            self.statuses[task["taskInfo"]["name"]] = status = self._launch(key, task, inputs, start)
-            if status:
-                break
-        return self.statuses
-
-    def staged(self, uri):
-        return self.folder / "minio" / uri.removeprefix("minio://")
-
-    def _inputs(self, declared):
-        values = {}
-        for name, given in declared["parameters"].items():
-            if source := given.get("taskOutputParameter"):
-                values[name] = self.parameters[source["producerTask"]][source["outputParameterKey"]]
-            else:
-                constant = given["runtimeValue"]["constant"]
-                values[name] = self.folder.name if constant == "{{$.pipeline_job_uuid}}" else constant
-            assert not any(placeholder in str(values[name]) for placeholder in ("{{", "$("))
-        artefacts = {}
-        for name, given in declared.get("artifacts", {}).items():
-            source = given["taskOutputArtifact"]
-            made = self.artefacts[source["producerTask"], source["outputArtifactKey"]]
-            artefacts[name] = {"artifacts": [made | {"name": "7", "type": {"instanceSchema": ""}}]}
-        return {"parameterValues": values, "artifacts": artefacts}
-
-    def _launch(self, key, task, inputs, start):
-        component, uri = (
-            self.spec["components"][task["componentRef"]["name"]],
-            f"minio://mlpipeline/{key}/salt",
-        )
-        declared = component["outputDefinitions"].get("artifacts", {}) | {
-            "executor-logs": {"artifactType": {}}
-        }
-        made = {n: {"name": n, "uri": f"{uri}/{n}", "type": d["artifactType"]} for n, d in declared.items()}
-        file = self.staged(uri) / "output_metadata.json"
-        outputs = {
-            "artifacts": {n: {"artifacts": [each]} for n, each in made.items()},
-            "outputFile": str(file),
-        }
-        given = json_format.ParseDict(
-            {"inputs": inputs, "outputs": outputs}, pipeline_spec_pb2.ExecutorInput()
-        )
-        known = {f"{{{{$.outputs.artifacts['{n}'].path}}}}": str(self.staged(f"{uri}/{n}")) for n in made}
-        known["{{$}}"] = json_format.MessageToJson(given, indent=None)
-        container = self.spec["deploymentSpec"]["executors"][component["executorLabel"]]["container"]
-        status = start([known.get(word, word) for word in container["command"] + container["args"]])
-        if not status:  # Of a step that fails, the launcher keeps only the log.
-            result = json_format.MessageToDict(
-                json_format.Parse(file.read_text(), pipeline_spec_pb2.ExecutorOutput())
-            )
-            self.parameters[key] = result.get("parameterValues", {})
-            for name, artefact in made.items():
-                said = result.get("artifacts", {}).get(name, {"artifacts": [{}]})
-                self.artefacts[key, name] = artefact | said["artifacts"][0]
-        return status
+def on_cluster(folder, *settings):
+    return Cluster(folder, DATA, ROOT, [*SETTINGS, *settings])
 
 
 def run_here(*settings):
@@ -174,7 +63,7 @@ def artefact(output, age=-1):
 
 def test_the_first_week_is_released_by_the_containers_commands(lasting_bucket, tmp_path):
     deliver(lasting_bucket, "2025-01-06", 1)
-    cluster = Cluster(tmp_path)
+    cluster = on_cluster(tmp_path)
     assert cluster.run(fresh={"prepare", "evaluator"}) == dict.fromkeys(STEPS, 0)
     release = [name for name in lasting_bucket.written if name.startswith("root/serving/1/")]
     assert release[-1] == "root/serving/1/saved_model.pb"
@@ -189,7 +78,7 @@ def test_the_first_week_is_released_by_the_containers_commands(lasting_bucket, t
 
 def test_a_refusal_fails_the_run_and_leaves_its_report_without_training_again(lasting_bucket, tmp_path):
     lasting_bucket.written.clear()
-    cluster = Cluster(tmp_path, "gate.floors={auc: 0.999}")
+    cluster = on_cluster(tmp_path, "gate.floors={auc: 0.999}")
     assert cluster.run() == dict.fromkeys(STEPS, 0) | {"Pusher": 3}
     verdict = cluster.artefacts["evaluator", "verdict"]["metadata"]
     assert (verdict["blessed"], "auc" in verdict["reasons"], versions()) == (0, True, [1])
@@ -199,7 +88,7 @@ def test_a_refusal_fails_the_run_and_leaves_its_report_without_training_again(la
 @pytest.mark.parametrize(("floors", "status"), [("{auc: 0.999}", 3), ("{}", 0)])
 def test_with_nothing_new_the_first_step_repeats_the_status(lasting_bucket, tmp_path, floors, status):
     lasting_bucket.read.clear()
-    assert Cluster(tmp_path, f"gate.floors={floors}").run() == {"Prepare": status}
+    assert on_cluster(tmp_path, f"gate.floors={floors}").run() == {"Prepare": status}
     assert not [name for name in lasting_bucket.read if "comments/" in name or "variables" in name]
 
 
@@ -250,3 +139,18 @@ def test_the_third_week_stops_for_drift(lasting_bucket):
     assert versions() == [1, 2]
     summary = json.loads(Path(artefact("ExampleGen/examples").uri, "summary.json").read_text())
     assert summary["rows"] == 600, "The first week has left the window."
+
+
+def test_a_rollback_during_a_warm_start_discards_that_model(lasting_bucket, monkeypatch):
+    def fit_then_roll_back(*arguments, fit=trainer.fit):
+        fitted = fit(*arguments)
+        rollback(Root(storage.local(ROOT)))
+        return fitted
+
+    monkeypatch.setattr(trainer, "fit", fit_then_roll_back)
+    lasting_bucket.written.clear()
+    with pytest.raises(RunFailed, match="has been replaced"):
+        run_here("spans.drift.stop=false")
+    first, _, restored = Ledger(Root(storage.local(ROOT))).releases
+    assert restored.model == first.model
+    assert not [name for name in lasting_bucket.written if "Format-Serving" in name]
