@@ -16,7 +16,7 @@ from tfx.types.standard_artifacts import Examples
 from evenhand.components.records import SUMMARY, write_splits
 from evenhand.corpus import drift
 from evenhand.corpus.examples import open_examples
-from evenhand.corpus.spans import Selection, open_parts, select
+from evenhand.corpus.spans import open_parts, select
 from evenhand.corpus.splits import text_hashes
 from evenhand.releases import storage
 from evenhand.releases.lineage import Lineage
@@ -35,18 +35,6 @@ def read_drift(examples: Any) -> list[drift.Comparison]:
 
 def read_lineage(examples: Any) -> Lineage:
     return Lineage.read(Path(examples.uri) / LINEAGE)
-
-
-def _compare(selection: Selection, reference: str, recipe: Recipe) -> Iterator[drift.Comparison]:
-    def profile(span: str) -> drift.Profile:
-        storage.pull(folder := selection.data / span)
-        return drift.profile(open_parts(folder, [folder], recipe), recipe)
-
-    if spans := selection.after(reference):
-        before = profile(reference)
-        for span in spans:
-            changes = drift.changes(before, profile(span), recipe.spans.drift)
-            yield drift.Comparison(reference=reference, span=span, changes=changes)
 
 
 @component  # type: ignore[untyped-decorator]
@@ -73,9 +61,13 @@ def ExampleGen(
             trained.append(text_hashes(batch["text"].filter(pc.equal(batch["split"], "train")).to_pylist()))
             yield batch
 
+    def profile(span: str) -> drift.Profile:
+        storage.pull(part := selection.data / span)
+        return drift.profile(open_parts(part, [part], told), told)
+
     write_splits(examples, SPLITS, batches())
     Lineage(np.unique(np.concatenate(trained)), selection.newest).write(folder / LINEAGE)
-    comparisons = list(_compare(selection, reference, told))
+    comparisons = list(drift.comparisons(selection, reference, profile, told.spans.drift))
     (folder / DRIFT).write_bytes(COMPARISONS.dump_json(comparisons))
 
     summary = source.summary

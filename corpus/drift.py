@@ -3,7 +3,7 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,7 @@ from pydantic import BaseModel
 
 from evenhand.corpus import terms
 from evenhand.corpus.layout import Layout, Rows, has_text
+from evenhand.corpus.spans import Selection
 from evenhand.corpus.splits import text_hashes
 from evenhand.corpus.table import Table
 from evenhand.spec.data import TRUE_FROM, identity_column, label_column
@@ -24,7 +25,7 @@ STANDARD_ERRORS = 4
 FEWEST_ROWS = 30
 SAMPLED_TEXTS = 10_000
 WORD = re.compile(r"\w+|[^\w\s]")
-LENGTH, IDENTITY_SHARE = "length", "identity share"
+LABEL_RATE, LENGTH, IDENTITY_SHARE = "label rate", "length", "identity share"
 
 Values = NDArray[np.floating]
 
@@ -60,6 +61,26 @@ class Profile:
     texts: list[str]
     """A random sample of the distinct comments, in random order."""
 
+    @property
+    def labelled(self) -> int:
+        """Rows with a text and the main label."""
+        return max(
+            (len(v) for measure, v in self.values.items() if measure.startswith(LABEL_RATE)), default=0
+        )
+
+
+def comparisons(
+    selection: Selection, reference: str, profile_of: Callable[[str], Profile], limits: DriftLimits
+) -> Iterator[Comparison]:
+    """Of each span after `reference`. Against a quiet week anything would pass, so that is passed over."""
+    if not (spans := selection.after(reference)):
+        return
+    for earlier in selection.read_with(reference):
+        if (before := profile_of(earlier)).labelled >= FEWEST_ROWS:
+            break
+    for span in spans:
+        yield Comparison(reference=earlier, span=span, changes=changes(before, profile_of(span), limits))
+
 
 def profile(span: Table, recipe: Recipe) -> Profile:
     values: dict[str, list[Values]] = defaultdict(list)
@@ -80,7 +101,7 @@ def _measures(rows: Rows, recipe: Recipe) -> Iterator[tuple[str, Values]]:
 
     outputs, identities = recipe.main_task.outputs(recipe.main), recipe.data.identities
     for output in outputs:
-        yield "label rate" + f" of {output}" * (len(outputs) > 1), true(rows.numbers[label_column(output)])
+        yield LABEL_RATE + f" of {output}" * (len(outputs) > 1), true(rows.numbers[label_column(output)])
     yield LENGTH, np.log(np.asarray(pc.utf8_length(rows.texts)).clip(min=1))
     if identities and recipe.data.identities_from == "terms":
         found = terms.mentions(rows.texts, recipe.language)
@@ -90,6 +111,8 @@ def _measures(rows: Rows, recipe: Recipe) -> Iterator[tuple[str, Values]]:
 
 
 def changes(before: Profile, after: Profile, limits: DriftLimits) -> list[Change]:
+    if not after.labelled:  # An export that failed, which would push a real span out of the window.
+        return [Change(measure="labelled rows", before=f"{before.labelled:,}", after="0", drifted=True)]
     found = []
     for measure, old in before.values.items():
         new = after.values.get(measure, old[:0])

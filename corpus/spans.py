@@ -55,6 +55,10 @@ class Selection:
         known = [span for span in self.spans if served and _age(span) <= _age(served)]
         return known[-1] if 0 < len(known) < len(self.spans) else "".join(self.spans[-2:-1])
 
+    def read_with(self, span: str) -> list[str]:
+        """The window as it was when that span was the newest, newest first."""
+        return self.spans[self.spans.index(span) :: -1][: len(self.window)]
+
     def after(self, reference: str) -> list[str]:
         return [span for span in self.window if reference and _age(span) > _age(reference)]
 

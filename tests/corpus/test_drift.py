@@ -2,10 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from evenhand.corpus.drift import Profile, changes, profile
+from evenhand.corpus.drift import Profile, changes, comparisons, profile
+from evenhand.corpus.spans import select
 from evenhand.corpus.synthetic import synthetic_comments
 from evenhand.corpus.table import open_table
-from evenhand.spec.operations import DriftLimits
+from evenhand.spec.operations import DriftLimits, Spans
 from evenhand.spec.recipe import Recipe
 
 RECIPE = Recipe(data={"identities": ["gay", "muslim"]}, tasks={"toxicity": {"columns": ["toxic"]}})
@@ -52,6 +53,31 @@ def test_each_kind_of_drift_is_told_apart(tmp_path, columns, expected):
             limits=DriftLimits(**dict.fromkeys(["label_rate", "length", "identity_share", "unknown_tokens"])),
         )
     )
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [week(2)[:0], week(2).assign(text=""), week(2).assign(toxic=np.nan)],
+)
+def test_a_span_with_nothing_to_train_on_has_drifted(tmp_path, broken):
+    assert list(map(str, compared(tmp_path, week(1), broken).values())) == ["labelled rows 400 to 0 (drift)"]
+
+
+def test_a_quiet_week_does_not_hide_the_drift_of_the_next(tmp_path):
+    weeks = {
+        "2025-W01": week(1),
+        "2025-W02": week(2),
+        "2025-W03": week(3)[:5],
+        "2025-W04": week(4).assign(toxic=1),
+    }
+    for span, comments in weeks.items():
+        (tmp_path / span).mkdir()
+        comments.to_csv(tmp_path / span / "part.csv", index=False)
+    selection = select(tmp_path, tmp_path.glob("*/*"), Spans(window=2))
+    (found,) = comparisons(
+        selection, "2025-W03", lambda span: profile(open_table(tmp_path / span), RECIPE), LIMITS
+    )
+    assert (found.reference, found.span, found.drifted) == ("2025-W02", "2025-W04", True)
 
 
 def test_each_class_has_its_own_rate(tmp_path):

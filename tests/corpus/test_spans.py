@@ -54,6 +54,8 @@ def test_drift_is_measured_from_the_last_span_that_was_released():
         "2025-03",
     ]
     assert found.after("2025-02") == ["2025-03", "2025-04"]
+    narrow = selected([f"2025-0{month}/a.csv" for month in range(1, 5)], window=2)
+    assert narrow.read_with("2025-03") == ["2025-03", "2025-02"]
     assert selected(["2025-01/a.csv"]).reference("") == ""
 
 
