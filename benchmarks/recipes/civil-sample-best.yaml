@@ -1,4 +1,4 @@
-# civil_comments_sample.csv with the best encoder that two cores can train within 90 minutes.
+# civil_comments_sample.csv with MPNet, whose labels a MiniLM softens first.
 name: civil-sample-best
 data:
   id: id
@@ -10,6 +10,10 @@ tasks:
     columns: [target]
 encoder: sentence-transformers/all-mpnet-base-v2
 generated: 0.3
+distil:
+  teachers:
+    - encoder: sentence-transformers/all-MiniLM-L6-v2
+      train: {epochs: 1.25, max_length: 192, learning_rate: 1e-4, balance_identities: false}
 train:
   epochs: 1
   max_length: 192

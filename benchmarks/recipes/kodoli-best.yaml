@@ -1,4 +1,4 @@
-# kodoli.csv with XLM-R, whose labels a CNN softens first.
+# kodoli.csv with XLM-R, whose labels a CNN and a BiLSTM soften first.
 name: kodoli-best
 language: ko
 data:
@@ -23,8 +23,10 @@ distil:
   teachers:
     - encoder: cnn
       train: {epochs: 4, learning_rate: 7e-4, dropout: 0.2, balance_identities: false}
+    - encoder: bilstm
+      train: {epochs: 4, learning_rate: 7e-4, dropout: 0.2, balance_identities: false}
 train:
-  epochs: 2
+  epochs: 3
   batch_size: 64
   max_length: 96
   learning_rate: 4e-5

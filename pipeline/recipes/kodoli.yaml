@@ -1,4 +1,5 @@
-# Our best for KODOLI: XLM-R, whose labels a CNN softens first. docs/papers.md says where to get the data.
+# Our best for KODOLI: XLM-R, whose labels a CNN and a BiLSTM soften first.
+# docs/papers.md says where to get the data.
 name: kodoli
 language: ko
 data:
@@ -23,8 +24,10 @@ distil:
   teachers:
     - encoder: cnn
       train: {epochs: 4, learning_rate: 7e-4, dropout: 0.2, balance_identities: false}
+    - encoder: bilstm
+      train: {epochs: 4, learning_rate: 7e-4, dropout: 0.2, balance_identities: false}
 train:
-  epochs: 2
+  epochs: 3
   batch_size: 64
   max_length: 96
   learning_rate: 4e-5
